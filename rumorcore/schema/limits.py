@@ -1,0 +1,36 @@
+"""The stated limits on input."""
+
+from dataclasses import dataclass
+
+from rumorcore.schema.errors import LimitError
+
+MB = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    wording: str
+    remedy: str
+
+    def refusal(self) -> LimitError:
+        return LimitError(f"Past the limit of {self.wording}. {self.remedy}")
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise self.refusal()
+
+
+DOCUMENT_BYTES = Limit(
+    50 * MB, "50 MB a document or line", "Split it, or save it as JSON Lines with one item a line."
+)
+UNPACKED_BYTES = Limit(200 * MB, "200 MB unpacked from a zip", "Zip fewer threads at a time.")
+POSTS = Limit(20_000, "20,000 posts a cascade", "Keep the earliest posts, or one branch.")
+NESTING = Limit(
+    1_000, "1,000 levels of nesting", "List the posts flat, each with the id of its parent."
+)
+PASSAGES = Limit(100, "100 pieces of evidence", "Keep those that bear on the claim.")
+PASSAGE_CHARACTERS = Limit(
+    100_000, "100,000 characters a piece of evidence", "Split it, or keep the part that matters."
+)
+CLAIM_CHARACTERS = Limit(2_000, "2,000 characters a claim", "State one claim at a time.")

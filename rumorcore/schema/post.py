@@ -1,0 +1,47 @@
+"""Posts and their authors."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rumorcore.schema.fields import Count, Flag, Id, OptionalId, OptionalText, Record, Text, Time
+
+
+class Attachment(Record):
+    """What a post shows beside its own words. For media, `text` is the alt text."""
+
+    kind: Literal["quote", "link", "media"]
+    text: Text = ""
+    url: OptionalText = None
+
+
+class Post(Record):
+    """One post. A `missing` one stands in for a post that the file only refers to."""
+
+    id: Id
+    parent: OptionalId = None
+    text: Text
+    user: OptionalId = None
+    time: Time = None
+    url: OptionalText = None
+    missing: bool = False
+    attachments: list[Attachment] = Field(default_factory=list)
+
+    @property
+    def full_text(self) -> str:
+        """The post's words, then those of what it quotes, links and shows."""
+        return "\n".join(part for part in (self.text, *(a.text for a in self.attachments)) if part)
+
+
+class User(Record):
+    """An author's profile. Any part may be unknown."""
+
+    id: Id
+    name: OptionalText = None
+    handle: OptionalText = None
+    description: Text = ""
+    followers: Count = None
+    following: Count = None
+    posts: Count = None
+    verified: Flag = None
+    created: Time = None

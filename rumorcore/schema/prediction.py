@@ -1,0 +1,66 @@
+"""What the models say about a case."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from rumorcore.schema.fields import FORMAT_VERSION
+
+Bearing = Literal["supports", "refutes", "neither"]
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Notice(Result):
+    """A reason for caution. Codes are stable; messages may be reworded."""
+
+    code: str
+    message: str
+
+
+class ModelVerdict(Result):
+    label: str
+    probabilities: dict[str, float]
+
+
+class PassageFinding(Result):
+    """How one piece of evidence, read alone, bears on the claim."""
+
+    index: int
+    """Its place in the claim's `evidence`."""
+    bearing: Bearing
+    probabilities: dict[str, float]
+    sentence: str
+    """The sentence that decides the bearing or, for "neither", the closest to the claim."""
+    only_reports: bool = False
+    """It repeats the claim as something said, and neither supports nor refutes it."""
+
+
+class Prediction(Result):
+    """A verdict, each model's own, and how far to trust them."""
+
+    version: int = FORMAT_VERSION
+    id: str | None = None
+    kind: Literal["cascade", "claim"]
+    label: str
+    conclusive: bool
+    probabilities: dict[str, float]
+    models: dict[str, ModelVerdict]
+    calibrated: bool
+    headline: str
+    """The verdict in words, such as "Leans false"."""
+    record: str
+    """How often verdicts like this one were right, in words."""
+    warnings: list[Notice] = Field(default_factory=list)
+    stances: dict[str, str] | None = None
+    passages: list[PassageFinding] | None = None
+    claim: "Prediction | None" = None
+
+    @property
+    def confidence(self) -> float:
+        return self.probabilities[self.label]
+
+    def to_json(self) -> str:
+        return self.model_dump_json(exclude_none=True)
