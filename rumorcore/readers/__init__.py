@@ -1,0 +1,32 @@
+"""Users' files, as cascades and claims."""
+
+import warnings
+from collections.abc import Mapping
+
+from rumorcore.readers.importer import Import
+from rumorcore.readers.report import Failure
+from rumorcore.readers.sources import Options, Source, Upload
+from rumorcore.schema import Case
+from rumorcore.schema.fields import DateOrder
+
+__all__ = ["Failure", "Import", "Options", "Source", "Upload", "read"]
+
+
+def read(
+    *sources: Source,
+    columns: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
+    date_order: DateOrder | None = None,
+) -> list[Case]:
+    """Every cascade and claim in these files, folders or Bluesky links.
+
+    An item that cannot be read is named in a warning. If none can be, its error is raised.
+    """
+    items = list(Import(sources, Options(columns or {}, encoding, date_order)))
+    cases = [item for item in items if not isinstance(item, Failure)]
+    for failure in (item for item in items if isinstance(item, Failure)):
+        if not cases:
+            failure.error.args = (str(failure),)
+            raise failure.error
+        warnings.warn(str(failure), stacklevel=2)
+    return cases

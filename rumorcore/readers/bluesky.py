@@ -1,0 +1,125 @@
+"""Bluesky's `getPostThread` and `getPostThreadV2`."""
+
+from typing import Any
+
+from rumorcore.readers.harvest import Harvest
+from rumorcore.schema import Attachment, Post, User, limits
+
+Json = dict[str, Any]
+
+
+def matches(record: Json) -> bool:
+    thread = record.get("thread", record)
+    first = thread[0] if isinstance(thread, list) and thread else thread
+    if not isinstance(first, dict):
+        return False
+    post = first["post"] if isinstance(first.get("post"), dict) else first
+    return str(post.get("uri", "")).startswith("at://") and "text" not in post
+
+
+def collect(record: Json, harvest: Harvest) -> None:
+    thread = record.get("thread", record)
+    if isinstance(thread, list):
+        _collect_flat(thread, harvest)
+    else:
+        _collect_nested({"post": thread} if "record" in thread else thread, harvest)
+
+
+def _uri(node: Json) -> str:
+    return (node.get("post") or node)["uri"]
+
+
+def _collect_nested(top: Json, harvest: Harvest) -> None:
+    above = top
+    while above := above.get("parent") or {}:
+        _add(above, None, harvest, _uri(top))
+    waiting: list[tuple[Json, str | None, int]] = [(top, None, 0)]
+    while waiting:
+        node, parent, depth = waiting.pop()
+        limits.NESTING.check(depth)
+        _add(node, parent, harvest, _uri(top))
+        waiting += [(reply, _uri(node), depth + 1) for reply in node.get("replies") or []]
+
+
+def _collect_flat(items: list[Json], harvest: Harvest) -> None:
+    """Items come depth first, so an absent post's parent is the last one a level above."""
+    last_at: dict[int, str] = {}
+    for item in items:
+        depth = item.get("depth") or 0
+        node = {"uri": item["uri"], **item["value"]}
+        _add(node, last_at.get(depth - 1), harvest, items[0]["uri"])
+        last_at[depth] = item["uri"]
+
+
+def _add(node: Json, parent: str | None, harvest: Harvest, group: str) -> None:
+    view = node.get("post")
+    if not view:
+        harvest.add_stand_in(node["uri"], parent, group=group)
+        return
+    record, author = view["record"], view["author"]
+    reply = record.get("reply") or {}
+    attachments = _embedded(view.get("embed") or record.get("embed") or {})
+    # The text shows a shortened address; the whole one is in a facet.
+    attachments += [
+        Attachment(kind="link", url=feature["uri"])
+        for facet in record.get("facets") or []
+        for feature in facet["features"]
+        if feature.get("uri") and all(feature["uri"] != other.url for other in attachments)
+    ]
+    post = Post(
+        id=view["uri"],
+        parent=(reply.get("parent") or {}).get("uri") or parent,
+        text=record.get("text") or "",
+        user=harvest.add_user(_user(author)),
+        time=record.get("createdAt") or view.get("indexedAt"),
+        url=_link(view["uri"], author.get("handle")),
+        attachments=attachments,
+    )
+    source = (reply.get("root") or {}).get("uri")
+    harvest.add(post, source=source, group=group, replies=view.get("replyCount"))
+
+
+def _link(uri: str, handle: str | None) -> str:
+    did, _, key = uri.removeprefix("at://").split("/")
+    return f"https://bsky.app/profile/{did if handle in (None, 'handle.invalid') else handle}/post/{key}"
+
+
+def _embedded(embed: Json) -> list[Attachment]:
+    found = []
+    quoted = embed.get("record") or {}
+    quoted = quoted.get("record") or quoted
+    if "/app.bsky.feed.post/" in quoted.get("uri", ""):
+        # The rumor can be in the quoted post's own card or picture.
+        inner = [part.text for shown in quoted.get("embeds") or [] for part in _shown(shown)]
+        text = "\n".join(filter(None, [(quoted.get("value") or {}).get("text"), *inner]))
+        link = _link(quoted["uri"], (quoted.get("author") or {}).get("handle"))
+        found.append(Attachment(kind="quote", text=text, url=link))
+    return found + _shown(embed)
+
+
+def _shown(embed: Json) -> list[Attachment]:
+    embed = embed.get("media") or embed
+    if card := embed.get("external"):
+        text = "\n".join(filter(None, (card.get("title"), card.get("description"))))
+        return [Attachment(kind="link", text=text, url=card.get("uri"))]
+    is_video = "playlist" in embed or "video" in embed
+    return [
+        Attachment(
+            kind="media",
+            text=item.get("alt") or "",
+            url=item.get("fullsize") or item.get("playlist"),
+        )
+        for item in ([embed] if is_video else embed.get("images") or embed.get("items") or [])
+    ]
+
+
+def _user(author: Json) -> User:
+    verification = author.get("verification")
+    return User(
+        id=author["did"],
+        name=author.get("displayName"),
+        handle=author.get("handle"),
+        description=author.get("description") or "",
+        verified=verification.get("verifiedStatus") == "valid" if verification else None,
+        created=author.get("createdAt"),
+    )

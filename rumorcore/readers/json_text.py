@@ -1,0 +1,44 @@
+"""JSON text to values: one document, or one value a line."""
+
+import json
+from typing import Any
+
+from rumorcore.schema import limits
+from rumorcore.schema.errors import InputError
+
+# Reddit spends five levels of JSON on each level of replies.
+_DEEPEST = 5 * limits.NESTING.most + 50
+
+
+def parse(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except RecursionError:
+        return _parse_deep(text)
+    except json.JSONDecodeError as error:
+        cut_off = error.pos >= len(text.rstrip()) - 5 or error.msg.startswith("Unterminated")
+        where = f"line {error.lineno}, " if "\n" in text.strip() else ""
+        where += f"column {error.colno}"
+        if cut_off:
+            raise InputError(
+                f"The JSON is cut off ({where}). Save or download the whole of it again."
+            ) from error
+        raise InputError(f"This is not valid JSON ({where}: {error.msg}). Correct it.") from error
+    except ValueError as error:
+        raise InputError("The JSON holds a number that is too long. Put it in quotes.") from error
+
+
+def _parse_deep(text: str) -> Any:
+    """The standard parser recurses, and gives up at about 500 nested replies."""
+    import ijson
+
+    builder, depth = ijson.ObjectBuilder(), 0
+    try:
+        for event, value in ijson.basic_parse(text.encode(errors="replace"), use_float=True):
+            depth += event.startswith("start_") - event.startswith("end_")
+            if depth > _DEEPEST:
+                raise limits.NESTING.refusal()
+            builder.event(event, value)
+    except ijson.JSONError as error:
+        raise InputError("This is not valid JSON, or it is cut off. Save it again.") from error
+    return builder.value

@@ -1,0 +1,76 @@
+"""Twitter's API v1.1: a tweet, a list of them, or a search's `statuses`."""
+
+from html import unescape
+from typing import Any
+
+from rumorcore.readers.harvest import Harvest
+from rumorcore.schema import Attachment, Post, User
+
+Json = dict[str, Any]
+
+
+def matches(record: Json) -> bool:
+    return "statuses" in record or "id_str" in record or "in_reply_to_status_id" in record
+
+
+def collect(record: Json, harvest: Harvest) -> None:
+    for tweet in record.get("statuses", [record]):
+        retweeted = tweet.get("retweeted_status")
+        harvest.report.retweets += bool(retweeted)
+        kept = retweeted or tweet
+        harvest.add(
+            post_of(kept, harvest), replies=kept.get("reply_count"), embedded=bool(retweeted)
+        )
+
+
+def link_to(tweet_id: Any, handle: str | None) -> str:
+    return f"https://x.com/{handle or 'i'}/status/{tweet_id}"
+
+
+def text_of(tweet: Json) -> str:
+    whole = tweet.get("extended_tweet") or tweet
+    return unescape(whole.get("full_text") or tweet.get("text") or "")
+
+
+def post_of(tweet: Json, harvest: Harvest) -> Post:
+    author = tweet.get("user")
+    tweet_id = tweet.get("id_str") or tweet["id"]
+    attachments = attachments_of(tweet.get("extended_tweet") or tweet)
+    if quoted := tweet.get("quoted_status"):
+        link = link_to(quoted.get("id_str"), (quoted.get("user") or {}).get("screen_name"))
+        attachments.insert(0, Attachment(kind="quote", text=text_of(quoted), url=link))
+    return Post(
+        id=tweet_id,
+        parent=tweet.get("in_reply_to_status_id_str") or tweet.get("in_reply_to_status_id"),
+        text=text_of(tweet),
+        user=harvest.add_user(user_of(author)) if author else tweet.get("user_id_str"),
+        time=tweet.get("created_at"),
+        url=link_to(tweet_id, author and author.get("screen_name")),
+        attachments=attachments,
+    )
+
+
+def attachments_of(tweet: Json) -> list[Attachment]:
+    entities = (tweet.get("entities") or {}) | (tweet.get("extended_entities") or {})
+    links = [
+        Attachment(kind="link", url=link.get("expanded_url") or link.get("url"))
+        for link in entities.get("urls") or []
+    ]
+    return links + [
+        Attachment(kind="media", text=item.get("ext_alt_text") or "", url=item.get("expanded_url"))
+        for item in entities.get("media") or []
+    ]
+
+
+def user_of(user: Json) -> User:
+    return User(
+        id=user.get("id_str") or user["id"],
+        name=user.get("name"),
+        handle=user.get("screen_name"),
+        description=user.get("description") or "",
+        followers=user.get("followers_count"),
+        following=user.get("friends_count"),
+        posts=user.get("statuses_count"),
+        verified=user.get("verified"),
+        created=user.get("created_at"),
+    )
