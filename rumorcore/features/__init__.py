@@ -1,0 +1,1 @@
+"""Schema objects to the tensors that the networks read."""

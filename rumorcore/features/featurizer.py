@@ -1,0 +1,94 @@
+"""What every featuriser offers, and the part of a recipe that sets one up."""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, PositiveInt
+
+from rumorcore.features.encoder import Encoder
+from rumorcore.features.transformer import Progress
+
+POSTS_AT_ONCE = 2_000
+S = TypeVar("S", bound=Sized)
+
+
+class Settings(BaseModel):
+    """Part of a recipe. An unknown key is an error, because it is probably a misspelt one."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class FeatureSettings(Settings):
+    text: Literal["embedding", "counts", "tfidf"] = "embedding"
+    vocabulary: PositiveInt = 5_000
+    word_width: PositiveInt = 64
+    glove: str | None = None
+
+
+class State(NamedTuple):
+    """A featuriser as a checkpoint stores it."""
+
+    values: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+
+
+class Featurizer(ABC):
+    """Cases to one item each, and items to the batch that a network reads."""
+
+    @abstractmethod
+    def __call__(
+        self, cases: Sequence[Any], encoder: Encoder, progress: Progress | None = None
+    ) -> list[Any]: ...
+
+    @staticmethod
+    @abstractmethod
+    def collate(items: Sequence[Any]) -> Any: ...
+
+    @abstractmethod
+    def augment(self, item: Any, chance: np.random.Generator, prefixes: float, hide: float) -> Any:
+        """The item with some of what is optional taken away, for training."""
+
+    @property
+    @abstractmethod
+    def sizes(self) -> dict[str, int]:
+        """The widths that a network needs to know."""
+
+    @abstractmethod
+    def state(self) -> State: ...
+
+    @classmethod
+    @abstractmethod
+    def from_state(cls, state: State) -> Self: ...
+
+    @property
+    def initial_weights(self) -> dict[str, np.ndarray]:
+        """Starting values for some of a network's parameters, by name."""
+        return {}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for featurisers whose work can be shared."""
+        values, arrays = self.state()
+        digest = hashlib.sha256(json.dumps(values, sort_keys=True).encode())
+        for name in sorted(arrays):
+            digest.update(arrays[name].tobytes())
+        return digest.hexdigest()
+
+
+def chunks_of(items: Iterable[S], posts: int = POSTS_AT_ONCE) -> Iterator[list[S]]:
+    """Consecutive items, about this many posts at a time."""
+    chunk: list[S] = []
+    size = 0
+    for item in items:
+        if chunk and size + len(item) > posts:
+            yield chunk
+            chunk, size = [], 0
+        chunk.append(item)
+        size += len(item)
+    if chunk:
+        yield chunk
