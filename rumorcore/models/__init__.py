@@ -1,0 +1,44 @@
+"""The trainable models, by name. `nli` is pretrained, and stands apart."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from rumorcore.features.cascade_featurizer import CascadeFeaturizer
+from rumorcore.features.claim_featurizer import ClaimFeaturizer
+from rumorcore.models.base import Network
+from rumorcore.models.baseline import Baseline
+from rumorcore.models.ebgcn import EBGCN
+from rumorcore.models.get import GET
+from rumorcore.models.psin import PSIN
+from rumorcore.models.rvnn import BottomUpRvNN, TopDownRvNN
+from rumorcore.schema.errors import InputError
+
+NETWORKS: dict[str, type[Network]] = {
+    "get": GET,
+    "rvnn-bu": BottomUpRvNN,
+    "rvnn-td": TopDownRvNN,
+    "ebgcn": EBGCN,
+    "psin": PSIN,
+    "baseline": Baseline,
+}
+NLI_NAME = "nli"
+FEATURIZERS: dict[str, type[CascadeFeaturizer | ClaimFeaturizer]] = {
+    "cascade": CascadeFeaturizer,
+    "claim": ClaimFeaturizer,
+}
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    close = get_close_matches(name.lower(), list(known), n=1)
+    return f" Did you mean '{close[0]}'?" if close else ""
+
+
+def network_type(name: str) -> type[Network]:
+    if name == NLI_NAME:
+        raise InputError("'nli' is pretrained: it cannot be trained or published here.")
+    if name not in NETWORKS:
+        raise InputError(
+            f"There is no model '{name}'.{suggestion(name, NETWORKS)} "
+            f"The models are {', '.join(NETWORKS)}."
+        )
+    return NETWORKS[name]

@@ -1,0 +1,72 @@
+"""The input and the classifier that the cascade networks have in common."""
+
+from typing import Annotated
+
+import torch
+from pydantic import Field, NonNegativeInt, PositiveInt
+from torch import Tensor, nn
+
+from rumorcore.features.featurizer import Settings
+from rumorcore.features.thread_batch import META_WIDTH, ThreadBatch
+from rumorcore.models.base import Shape
+from rumorcore.nn.text_projection import TextProjection
+from rumorcore.nn.two_stage import join_stages
+
+Rate = Annotated[float, Field(ge=0, lt=1)]
+
+
+class CascadeSettings(Settings):
+    width: PositiveInt = 64
+    text_width: PositiveInt = 64
+    source_width: NonNegativeInt = 0
+    """Above 0, the source's text has a projection of its own, which every post is given."""
+    text_gain: float = 1.0
+    text_dropout: Rate = 0.0
+    meta: bool = True
+    """Whether posts carry the features that have no topic."""
+    dropout: Rate = 0.0
+    two_heads: bool = False
+    """One head for rumor against non-rumor, and one for the class of a rumor."""
+
+
+class PostInput(nn.Module):
+    def __init__(self, shape: Shape, settings: CascadeSettings) -> None:
+        super().__init__()
+        width = shape.sizes["text"]
+        self.settings = settings
+        self.text = TextProjection(width, settings.text_width, settings.text_dropout)
+        self.source = (
+            TextProjection(width, settings.source_width, settings.text_dropout)
+            if settings.source_width
+            else None
+        )
+        self.text_channels = settings.text_width + settings.source_width
+        self.channels = self.text_channels + META_WIDTH * settings.meta
+
+    def project(self, data: ThreadBatch) -> Tensor:
+        text = self.text(data.text)
+        if self.source is not None:
+            if isinstance(data.text, Tensor):
+                source = self.source(data.text[data.root])
+            else:
+                source = self.source(data.text)[data.root]
+            text = torch.cat([text, source.index_select(0, data.batch)], dim=1)
+        return text * self.settings.text_gain
+
+    def forward(self, data: ThreadBatch) -> Tensor:
+        text = self.project(data)
+        return torch.cat([text, data.meta], dim=1) if self.settings.meta else text
+
+
+class Classifier(nn.Module):
+    def __init__(self, channels: int, shape: Shape, settings: CascadeSettings) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout(settings.dropout)
+        self.linear = nn.Linear(channels, len(shape.labels))
+        self.non_rumor = shape.non_rumor if settings.two_heads else None
+
+    def forward(self, x: Tensor) -> Tensor:
+        logits, at = self.linear(self.dropout(x)).float(), self.non_rumor
+        if at is None:
+            return logits
+        return join_stages(-logits[:, at], torch.cat([logits[:, :at], logits[:, at + 1 :]], 1), at)

@@ -1,0 +1,78 @@
+"""RvNN: a recursive network that reads a reply tree from the leaves up or the source down."""
+
+import torch
+from torch import Tensor
+from torch_geometric.utils import scatter
+
+from rumorcore.features.thread_batch import ThreadBatch
+from rumorcore.models.base import Network, Output, Shape, View, Weights
+from rumorcore.models.posts import CascadeSettings, Classifier, PostInput
+from rumorcore.nn.tree_gru import TreeGRU
+
+_UPDATE_GATE = View(
+    "update-gate",
+    "post",
+    "Update gate",
+    "How far each post overwrote what was passed to it. RvNN has no attention.",
+)
+
+
+class BottomUpSettings(CascadeSettings):
+    mean_of_children: bool = True
+    """The paper's plain sum blows up on a source with thousands of direct replies."""
+
+
+class RvNN(Network):
+    paper = (
+        "Ma, Gao and Wong, Rumor Detection on Twitter with Tree-structured Recursive Neural "
+        "Networks, ACL 2018"
+    )
+    reads = "cascade"
+
+    def __init__(self, shape: Shape, settings: CascadeSettings) -> None:
+        super().__init__(shape, settings)
+        self.posts = PostInput(shape, settings)
+        self.tree = TreeGRU(self.posts.channels, settings.width)
+        self.classifier = Classifier(settings.width, shape, settings)
+
+
+class BottomUpRvNN(RvNN):
+    title = "RvNN bottom-up"
+    shows = (_UPDATE_GATE,)
+    settings_type = BottomUpSettings
+
+    def forward(self, data: ThreadBatch, topic: Tensor | None = None) -> Output:
+        states, update = self.tree.bottom_up(
+            self.posts(data), data.parent, data.levels, self.settings.mean_of_children
+        )
+        return Output(self.classifier(states[data.root]), {"update-gate": Weights(update.mean(1))})
+
+
+class TopDownRvNN(RvNN):
+    title = "RvNN top-down"
+    shows = (
+        View(
+            "pooled-share",
+            "post",
+            "Share of pooled dimensions",
+            "The verdict reads the strongest leaf in each dimension. This is the share that each "
+            "leaf won. RvNN has no attention.",
+            is_share=True,
+        ),
+        _UPDATE_GATE,
+    )
+    settings_type = CascadeSettings
+
+    def forward(self, data: ThreadBatch, topic: Tensor | None = None) -> Output:
+        states, update = self.tree.top_down(self.posts(data), data.parent, data.levels)
+        is_leaf = data.parent[data.replies].bincount(minlength=len(states)) == 0
+        leaves, owner = states[is_leaf], data.batch[is_leaf]
+        pooled = scatter(leaves, owner, dim_size=len(data), reduce="max")
+
+        won = (leaves == pooled[owner]).float()
+        share = torch.zeros(len(states), device=states.device)
+        share[is_leaf] = (won / scatter(won, owner, dim_size=len(data))[owner]).mean(1)
+        return Output(
+            self.classifier(pooled),
+            {"pooled-share": Weights(share), "update-gate": Weights(update.mean(1))},
+        )
