@@ -1,0 +1,63 @@
+"""What a checkpoint's `config.json` and the defaults' `ensemble.json` hold."""
+
+from typing import Any, Literal
+
+from rumorcore.checkpoints.calibration import Blend, LinearBlend, Stored
+from rumorcore.checkpoints.record import TrackRecord
+from rumorcore.features.transformer import Pretrained
+from rumorcore.models.base import Shape
+
+CHECKPOINT_VERSION = 1
+ENSEMBLE_VERSION = 1
+
+
+class Credit(Stored):
+    name: str
+    cases: int
+    credit: str
+    licence: str
+    sha256: str
+
+
+class Config(Stored):
+    library: Literal["rumorcore"] = "rumorcore"
+    format_version: int = CHECKPOINT_VERSION
+    model: str
+    shape: Shape
+    recipe: dict[str, dict[str, Any]]
+    """The tables [features], [network] and [training]."""
+    encoder: Pretrained
+    calibration: Blend
+    record: TrackRecord
+    languages: list[str]
+    platforms: list[str]
+    data: list[Credit]
+    method: str
+    """How `scores` were measured, in words."""
+    scores: dict[str, dict[str, Any]]
+    """By corpus."""
+    baseline_scores: dict[str, dict[str, Any]]
+    versions: dict[str, str]
+    files: dict[str, str]
+    """The SHA-256 of each of the checkpoint's other files, bar its card."""
+
+
+class CascadeEnsemble(Stored):
+    members: dict[str, str]
+    """Each member's digest, in the order of the blend's weights."""
+    blend: Blend
+    record: TrackRecord
+    stance_precision: dict[str, float]
+    """Of the replies given each stance on held-out events, the share that really had it."""
+
+
+class ClaimEnsemble(Stored):
+    members: dict[str, str]
+    blend: LinearBlend
+    record: TrackRecord
+
+
+class Ensembles(Stored):
+    version: int = ENSEMBLE_VERSION
+    cascade: CascadeEnsemble | None = None
+    claim: ClaimEnsemble | None = None

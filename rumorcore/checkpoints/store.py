@@ -1,0 +1,127 @@
+"""A checkpoint in a folder: written whole or not at all, and read strictly."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import safetensors.numpy
+import safetensors.torch
+from safetensors import SafetensorError
+
+from rumorcore.checkpoints.card import model_card
+from rumorcore.checkpoints.config import CHECKPOINT_VERSION, Config
+from rumorcore.features.featurizer import Featurizer, State
+from rumorcore.features.transformer import LOADING
+from rumorcore.models import FEATURIZERS, NETWORKS
+from rumorcore.models.base import Network
+from rumorcore.schema.errors import CheckpointError
+
+CONFIG, CARD, LOG = "config.json", "README.md", "log.csv"
+_WEIGHTS, _VALUES, _ARRAYS = "model.safetensors", "featurizer.json", "featurizer.safetensors"
+FILES = (CONFIG, CARD, _WEIGHTS, _VALUES, _ARRAYS)
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    config: Config
+    network: Network
+    featurizer: Featurizer
+
+    @property
+    def labels(self) -> list[str]:
+        return self.config.shape.labels
+
+    @property
+    def digest(self) -> str:
+        """Names the weights and the featuriser together."""
+        return _sha256(json.dumps(self.config.files, sort_keys=True).encode())
+
+
+def check_destination(folder: Path, overwrite: bool) -> None:
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    if folder.is_file() or not {path.name for path in folder.iterdir()} <= {*FILES, LOG}:
+        raise CheckpointError(f"{folder} already holds other files. Choose another folder.")
+    if not overwrite:
+        raise CheckpointError(
+            f"{folder} already holds a checkpoint. Choose another folder, or give --overwrite."
+        )
+
+
+def save(checkpoint: Checkpoint, folder: Path, overwrite: bool = False, log: str = "") -> None:
+    check_destination(folder, overwrite)
+    values, arrays = checkpoint.featurizer.state()
+    weights = {name: w.cpu().contiguous() for name, w in checkpoint.network.state_dict().items()}
+    contents = {
+        _WEIGHTS: safetensors.torch.save(weights),
+        _VALUES: json.dumps(values, separators=(",", ":")).encode(),
+        _ARRAYS: safetensors.numpy.save(arrays),
+    }
+    digests = {name: _sha256(content) for name, content in contents.items()}
+    config = checkpoint.config.model_copy(update={"files": digests})
+    contents[CONFIG] = f"{config.model_dump_json(indent=1)}\n".encode()
+    contents[CARD] = model_card(config, folder.name).encode()
+    if log:
+        contents[LOG] = log.encode()
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    staging = Path(tempfile.mkdtemp(prefix=f".{folder.name}-", dir=folder.parent))
+    (staging / "new").mkdir()
+    for name, content in contents.items():
+        (staging / "new" / name).write_bytes(content)
+    if folder.exists():
+        folder.rename(staging / "old")
+    (staging / "new").rename(folder)
+    shutil.rmtree(staging)
+
+
+def read_config(folder: Path, name: str) -> Config:
+    if not (folder / CONFIG).is_file():
+        raise CheckpointError(f"{name} is not a rumorcore checkpoint: it has no {CONFIG}.")
+    try:
+        stored = json.loads((folder / CONFIG).read_bytes())
+        if stored.get("library") != "rumorcore":
+            raise CheckpointError(
+                f"{name} is another library's model, not a rumorcore checkpoint. An inference "
+                "model goes to --nli-model, and a sentence encoder to --encoder."
+            )
+        if stored["format_version"] > CHECKPOINT_VERSION or stored["model"] not in NETWORKS:
+            raise CheckpointError(
+                f"{name} was written by a newer rumorcore (format version "
+                f"{stored['format_version']}, model '{stored['model']}'). Upgrade rumorcore."
+            )
+        return Config.model_validate(stored)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise _damaged(name, f"{CONFIG} cannot be read") from error
+
+
+def load_folder(folder: Path, name: str) -> Checkpoint:
+    config = read_config(folder, name)
+    contents = {}
+    for file in (_WEIGHTS, _VALUES, _ARRAYS):
+        if not (folder / file).is_file():
+            raise _damaged(name, f"{file} is missing")
+        contents[file] = (folder / file).read_bytes()
+        if _sha256(contents[file]) != config.files.get(file):
+            raise _damaged(name, f"{file} is not as it was saved")
+    kind = NETWORKS[config.model]
+    try:
+        with LOADING:
+            network = kind(config.shape, kind.settings_type(**config.recipe["network"]))
+        network.load_state_dict(safetensors.torch.load(contents[_WEIGHTS]), strict=True)
+        state = State(json.loads(contents[_VALUES]), safetensors.numpy.load(contents[_ARRAYS]))
+        featurizer = FEATURIZERS[kind.reads].from_state(state)
+    except (RuntimeError, ValueError, KeyError, TypeError, SafetensorError) as error:
+        raise _damaged(name, f"its weights do not fit its {CONFIG}") from error
+    return Checkpoint(config, network.eval().requires_grad_(False), featurizer)
+
+
+def _damaged(name: str, how: str) -> CheckpointError:
+    return CheckpointError(f"The checkpoint {name} is damaged: {how}. Copy or download it again.")
+
+
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
