@@ -3,7 +3,7 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
@@ -11,10 +11,11 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from rumorcore.features.encoder import Encoder
+from rumorcore.features.stance import StanceHead
 from rumorcore.features.transformer import Progress
 
 POSTS_AT_ONCE = 2_000
-S = TypeVar("S", bound=Sized)
+T = TypeVar("T")
 
 
 class Settings(BaseModel):
@@ -40,6 +41,8 @@ class State(NamedTuple):
 class Featurizer(ABC):
     """Cases to one item each, and items to the batch that a network reads."""
 
+    stance: StanceHead | None = None
+
     @abstractmethod
     def __call__(
         self, cases: Sequence[Any], encoder: Encoder, progress: Progress | None = None
@@ -48,6 +51,9 @@ class Featurizer(ABC):
     @staticmethod
     @abstractmethod
     def collate(items: Sequence[Any]) -> Any: ...
+
+    def batches(self, items: Iterable[Any]) -> Iterator[Any]:
+        return map(self.collate, chunks_of(items))
 
     @abstractmethod
     def augment(self, item: Any, chance: np.random.Generator, prefixes: float, hide: float) -> Any:
@@ -80,15 +86,15 @@ class Featurizer(ABC):
         return digest.hexdigest()
 
 
-def chunks_of(items: Iterable[S], posts: int = POSTS_AT_ONCE) -> Iterator[list[S]]:
-    """Consecutive items, about this many posts at a time."""
-    chunk: list[S] = []
-    size = 0
+def chunks_of(items: Iterable[T], size: Callable[[Any], int] = len) -> Iterator[list[T]]:
+    """Consecutive items, about `POSTS_AT_ONCE` posts at a time."""
+    chunk: list[T] = []
+    total = 0
     for item in items:
-        if chunk and size + len(item) > posts:
+        if chunk and total + size(item) > POSTS_AT_ONCE:
             yield chunk
-            chunk, size = [], 0
+            chunk, total = [], 0
         chunk.append(item)
-        size += len(item)
+        total += size(item)
     if chunk:
         yield chunk

@@ -53,6 +53,10 @@ class Thread:
             follows=self.follows[(self.follows < accounts).all(1)],
         )
 
+    def posts_within(self, seconds: float) -> int:
+        """How many posts it had this long after the source."""
+        return max(1, int((np.fmax.accumulate(np.nan_to_num(self.delay)) <= seconds).sum()))
+
     def with_parts_hidden(self, chance: np.random.Generator, rate: float) -> "Thread":
         """As a poorer export would give it. Each part goes missing at the given rate."""
         authors, counts, bios, times, follows = chance.random(5) < (rate / 2, *[rate] * 4)

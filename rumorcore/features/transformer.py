@@ -27,6 +27,12 @@ class Pretrained(BaseModel):
     name: str
     revision: str | None = None
 
+    @classmethod
+    def named(cls, written: str) -> "Pretrained":
+        """From a folder, NAME or NAME@REVISION."""
+        name, _, revision = (written, "", "") if Path(written).is_dir() else written.partition("@")
+        return cls(name=name, revision=revision or None)
+
     def __str__(self) -> str:
         return f"{self.name}@{self.revision}" if self.revision else self.name
 

@@ -1,9 +1,11 @@
 """What every trainable model declares and returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
+import torch
 from pydantic import BaseModel, ConfigDict
 from torch import Tensor, nn
 
@@ -72,6 +74,16 @@ class Network(nn.Module):
     def forward(self, data: Any, topic: Tensor | None = None) -> Output:
         """`topic` is each case's event while training, and -1 where it is to be ignored."""
         raise NotImplementedError
+
+    def log_probabilities(self, batches: Iterable[Any]) -> np.ndarray:
+        """[cases, classes], over all the batches."""
+        return np.concatenate([self.run(batch).logits.cpu().numpy() for batch in batches])
+
+    def run(self, batch: Any) -> Output:
+        """A prediction's forward pass, whose logits are log-probabilities."""
+        with torch.inference_mode():
+            output = self(batch.to(next(self.parameters()).device))
+            return Output(output.logits.log_softmax(1), output.weights)
 
 
 @runtime_checkable

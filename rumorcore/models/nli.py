@@ -46,6 +46,10 @@ class WindowReading:
     def bearing(self) -> int:
         return int(self.probabilities.argmax())
 
+    @property
+    def only_reports(self) -> bool:
+        return bool(self.reported) and self.bearing == NEITHER
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -118,7 +122,7 @@ class NLI:
                 bearing=BEARINGS[passage.bearing],
                 probabilities=dict(zip(BEARINGS, passage.probabilities.tolist(), strict=True)),
                 sentence=self._deciding_sentence(claim.claim, passage),
-                only_reports=bool(passage.reported) and passage.bearing == NEITHER,
+                only_reports=passage.only_reports,
             )
             for passage in sorted(reading.passages, key=lambda passage: passage.window.passage)
         ]

@@ -81,7 +81,8 @@ def _add(node: Json, parent: str | None, harvest: Harvest, group: str) -> None:
 
 def _link(uri: str, handle: str | None) -> str:
     did, _, key = uri.removeprefix("at://").split("/")
-    return f"https://bsky.app/profile/{did if handle in (None, 'handle.invalid') else handle}/post/{key}"
+    profile = did if handle in (None, "handle.invalid") else handle
+    return f"https://bsky.app/profile/{profile}/post/{key}"
 
 
 def _embedded(embed: Json) -> list[Attachment]:

@@ -1,7 +1,7 @@
 """A source post with its tree of replies."""
 
 from collections.abc import Collection
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -16,7 +16,7 @@ from rumorcore.schema.tree import build_tree, id_order
 class Cascade(Stored):
     """Always one tree: `posts` starts with the source, and goes on in order of arrival."""
 
-    kind: ClassVar[str] = "cascade"
+    kind: ClassVar[Literal["cascade"]] = "cascade"
 
     platform: OptionalText = None
     posts: list[Post]

@@ -1,6 +1,6 @@
 """A claim with the evidence to check it against."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
@@ -39,7 +39,7 @@ def evidence_list(value: Any) -> Any:
 class Claim(Stored):
     """A statement, who made it, and passages that may bear on it."""
 
-    kind: ClassVar[str] = "claim"
+    kind: ClassVar[Literal["claim"]] = "claim"
 
     claim: Text
     speaker: OptionalText = None

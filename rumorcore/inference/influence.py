@@ -1,0 +1,93 @@
+"""Which posts and branches move the verdict when they are removed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import rankdata
+
+from rumorcore.features.stance import STANCES
+from rumorcore.features.transformer import Progress
+from rumorcore.inference.cascade_panel import CascadePanel
+from rumorcore.inference.explanation import explain_cascade, on_posts
+from rumorcore.inference.variants import verdicts_on
+from rumorcore.schema import Cascade
+from rumorcore.schema.prediction import ModelVerdict
+
+# Every removal is a pass over the whole thread, so this bounds removals times posts.
+_POSTS_IN_ALL = 40_000
+_FEWEST_REMOVALS = 8
+
+
+@dataclass(frozen=True)
+class Removal:
+    post: str
+    posts: int
+    """How many posts went: one, or those of the branch that starts at this one."""
+    shift: float
+    """How much probability moved between the classes, from 0 to 1."""
+    change: float
+    """What happened to the probability of the verdict's label."""
+    label: str
+    """The verdict without it."""
+
+
+@dataclass(frozen=True)
+class Influence:
+    """Both lists start with what moved the verdict most."""
+
+    label: str
+    posts: list[Removal]
+    branches: list[Removal]
+    replies: int
+    """How many replies there are. In a large thread, `posts` holds only the likeliest."""
+
+
+def shift_between(before: ModelVerdict, after: ModelVerdict) -> float:
+    """The total variation distance."""
+    return sum(abs(after.probabilities[name] - p) for name, p in before.probabilities.items()) / 2
+
+
+def measure(panel: CascadePanel, cascade: Cascade, progress: Progress | None = None) -> Influence:
+    posts = cascade.posts
+    below = np.array([not post.missing for post in posts], dtype=int)
+    for at, parent in reversed(list(enumerate(cascade.parent_positions()))[1:]):
+        below[parent] += below[at]
+    replies = [at for at in range(1, len(posts)) if not posts[at].missing]
+    forks = sorted((at for at in range(1, len(posts)) if below[at] > 1), key=lambda at: -below[at])
+
+    allowed = max(_POSTS_IN_ALL // len(posts), _FEWEST_REMOVALS)
+    forks = forks[: max(allowed // 4, allowed - len(replies))]
+    tested = replies
+    if len(replies) + len(forks) > allowed:
+        promise = _promise(panel, cascade, below)
+        tested = sorted(replies, key=lambda at: -promise[at])[: allowed - len(forks)]
+
+    removed = [[posts[at].id] for at in tested]
+    removed += [[post.id for post in cascade.branch(posts[at].id)] for at in forks]
+    whole, _ = next(verdicts_on(panel, [cascade]))
+    removals = []
+    for ids, (verdict, _) in zip(
+        removed, verdicts_on(panel, map(cascade.without, removed)), strict=True
+    ):
+        change = verdict.probabilities[whole.label] - whole.probabilities[whole.label]
+        shift = shift_between(whole, verdict)
+        removals.append(Removal(ids[0], len(ids), shift, change, verdict.label))
+        if progress:
+            progress(len(removals), len(removed))
+    singles, branches = (
+        sorted(part, key=lambda removal: -removal.shift)
+        for part in (removals[: len(tested)], removals[len(tested) :])
+    )
+    return Influence(whole.label, singles, branches, len(replies))
+
+
+def _promise(panel: CascadePanel, cascade: Cascade, below: np.ndarray) -> np.ndarray:
+    """High for a post that a model weighs heavily, that takes a stance, or that many answer."""
+    signals = [below]
+    for member in panel.members:
+        if weighting := on_posts(explain_cascade(member, cascade)):
+            signals.append(np.array([weighting.values.get(p.id, 0) for p in cascade.posts]))
+    lead = panel.members[0]
+    thread = lead.checkpoint.featurizer([cascade], lead.encoder)[0]
+    signals.append(1 - thread.stance[:, STANCES.index("comment")])
+    return rankdata(signals, axis=1, method="min").max(axis=0)
