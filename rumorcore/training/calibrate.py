@@ -1,0 +1,86 @@
+"""Fits blends and track records to held-out predictions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from rumorcore.checkpoints.calibration import Blend, blended, choose_labels
+from rumorcore.checkpoints.record import CONCLUSIVE_SHARE, FEWEST_CASES, Band, TrackRecord
+from rumorcore.schema.fields import NON_RUMOR
+
+_MOST_BANDS = 8
+
+
+def fit_blend(
+    members: Sequence[np.ndarray],
+    targets: np.ndarray,
+    weights: np.ndarray,
+    labels: Sequence[str],
+    prior: float = 0.01,
+    bias_prior: float = 1.0,
+) -> Blend:
+    """The likeliest blend, held near a plain mean so that a few events cannot sway it.
+
+    Each stage has one sharpness and each model a share of it, so no weight is negative.
+    """
+    stacked = torch.tensor(np.stack(members), dtype=torch.float64)
+    cases = torch.tensor(weights / weights.sum())
+    sharpness, shares, bias = (
+        torch.zeros(size, dtype=torch.float64, requires_grad=True)
+        for size in ((2, 1), (2, len(members)), (1 + len(labels) - (NON_RUMOR in labels),))
+    )
+
+    def parts() -> list[torch.Tensor]:
+        class_weights, rumor_weights = sharpness.exp() * shares.softmax(1)
+        return [class_weights, bias[1:], rumor_weights, bias[0]]
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        total = -cases @ blended(stacked, labels, *parts())[np.arange(len(targets)), targets]
+        total += prior * (sharpness.square().sum() + shares.square().sum())
+        total += bias_prior * bias.square().sum()
+        total.backward()
+        return total
+
+    optimizer = torch.optim.LBFGS([sharpness, shares, bias], line_search_fn="strong_wolfe")
+    for _ in range(3):
+        optimizer.step(loss)
+    values = [part.detach().round(decimals=5).tolist() for part in parts()]
+    return Blend(**dict(zip(Blend.model_fields, values, strict=True)))
+
+
+def fit_record(
+    probabilities: np.ndarray,
+    targets: np.ndarray,
+    corpora: np.ndarray,
+    labels: Sequence[str],
+    where: str,
+) -> TrackRecord:
+    """A threshold holds for every band above it, and for each corpus with enough cases there."""
+    guess = choose_labels(probabilities, labels)
+    bands, thresholds = {}, {}
+    for at, label in enumerate(labels):
+        confidence, own = probabilities[guess == at, at], corpora[guess == at]
+        right = targets[guess == at] == at
+        bands[label] = _bands(confidence, right)
+        for band in reversed(bands[label]):
+            above = [right[(confidence >= band.floor) & (own == name)] for name in np.unique(own)]
+            shares = [part.mean() for part in above if len(part) >= FEWEST_CASES]
+            if min([band.right / band.cases, *shares]) < CONCLUSIVE_SHARE:
+                break
+            thresholds[label] = band.floor
+    return TrackRecord(where=where, bands=bands, thresholds=thresholds)
+
+
+def _bands(confidence: np.ndarray, right: np.ndarray) -> list[Band]:
+    """Of equal size, merged until a more confident band is never less often right."""
+    count = min(len(right) // FEWEST_CASES, _MOST_BANDS)
+    bands: list[Band] = []
+    for rows in np.array_split(confidence.argsort(), count) if count else ():
+        floor, cases, hits = round(float(confidence[rows[0]]), 6), len(rows), int(right[rows].sum())
+        while bands and bands[-1].right / bands[-1].cases >= hits / cases:
+            below = bands.pop()
+            floor, cases, hits = below.floor, cases + below.cases, hits + below.right
+        bands.append(Band(floor=floor, cases=cases, right=hits))
+    return bands

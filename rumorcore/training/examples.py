@@ -1,0 +1,96 @@
+"""Labelled cases from one or more corpora, as the arrays that training needs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from rumorcore.corpora import Corpus
+from rumorcore.schema import Case
+from rumorcore.schema.errors import InputError
+from rumorcore.schema.fields import CASCADE_LABELS, NON_RUMOR
+
+
+class Examples:
+    """Unlabelled cases are left out and counted."""
+
+    def __init__(self, corpora: Sequence[Corpus], labels: Sequence[str] | None = None) -> None:
+        self.corpora = list(corpora)
+        labelled = [(corpus, case) for corpus in corpora for case in corpus.cases if case.label]
+        self.unlabelled = sum(len(corpus.cases) for corpus in corpora) - len(labelled)
+        if not labelled:
+            raise InputError(
+                "No case has a label. Give each a 'label', or join a table of them with --labels."
+            )
+        self.cases: list[Case] = [case for _, case in labelled]
+        self.corpus = np.array([corpus.name for corpus, _ in labelled])
+        self.official_folds = [corpus.folds.get(case.id or "") for corpus, case in labelled]
+        # A case with no event is a story of its own.
+        self.events = np.array([c.event or f"case {at}" for at, c in enumerate(self.cases)])
+        self.has_events = any(case.event for case in self.cases)
+
+        written = [str(case.label) for case in self.cases]
+        self.labels = list(labels or _class_names(written))
+        number = {label.casefold(): at for at, label in enumerate(self.labels)}
+        if unknown := sorted({label for label in written if label.casefold() not in number}):
+            raise InputError(
+                f"The data has the label '{unknown[0]}', but the model's classes are "
+                f"{', '.join(self.labels)}."
+            )
+        self.targets = np.array([number[label.casefold()] for label in written])
+
+    def __len__(self) -> int:
+        return len(self.cases)
+
+    def check_trainable(self, reads: str) -> None:
+        self.check_kind(reads)
+        if len(self.labels) < 2:
+            raise InputError(
+                f"Every case has the label '{self.labels[0]}'. Training needs at least two classes."
+            )
+
+    def check_kind(self, reads: str) -> None:
+        for case in self.cases:
+            if case.kind != reads:
+                raise InputError(
+                    f"This model reads {reads}s, but the data has {case.kind}s. "
+                    "Choose a model for them, or other data."
+                )
+
+    def weights(self, rows: np.ndarray, weighting: str) -> np.ndarray:
+        """Each corpus and class gets its share of the total; "events" also damps large events."""
+        weights = np.ones(len(rows))
+        if weighting == "none":
+            return weights
+        if weighting == "events":
+            _, event, sizes = np.unique(self.events[rows], return_inverse=True, return_counts=True)
+            weights = sizes[event] ** -0.5
+        for corpus in np.unique(self.corpus[rows]):
+            for target, share in enumerate(self._class_shares):
+                group = (self.corpus[rows] == corpus) & (self.targets[rows] == target)
+                if group.any():
+                    weights[group] *= share / weights[group].sum()
+        return weights / weights.mean()
+
+    @cached_property
+    def _class_shares(self) -> list[float]:
+        """Non-rumor weighs as much as the rumor classes together."""
+        return [len(self.labels) - 1.0 if label == NON_RUMOR else 1.0 for label in self.labels]
+
+    def topics(self, rows: np.ndarray) -> np.ndarray:
+        """Each case's event among these rows, or -1.
+
+        An event with one label only is left out: hiding it would hide its label.
+        """
+        pairs = set(zip(self.events[rows].tolist(), self.targets[rows].tolist(), strict=True))
+        labels_of = Counter(event for event, _ in pairs)
+        number = {e: at for at, e in enumerate(sorted(e for e, n in labels_of.items() if n > 1))}
+        return np.array([number.get(event, -1) for event in self.events.tolist()])
+
+
+def _class_names(written: list[str]) -> list[str]:
+    """Names that differ only in letter case are one class, under its commonest spelling."""
+    spelling = {name.casefold(): name for name, _ in reversed(Counter(written).most_common())}
+    ours = [label for label in CASCADE_LABELS if label in spelling]
+    return ours + sorted(name for key, name in spelling.items() if key not in ours)
