@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rumorcore.features.featurizer import chunks_of
+from rumorcore.features.transformer import Progress
 from rumorcore.inference.predictor import Predictor
 from rumorcore.readers import Failure
 from rumorcore.schema import Cascade, Case, Prediction
@@ -20,20 +21,22 @@ class Outcome(NamedTuple):
     result: Prediction | Failure
 
 
-def chunks_of_items(items: Iterable[Item]) -> Iterator[list[Item]]:
-    def size(item: Item) -> int:
-        if isinstance(item, Failure):
-            return 1
-        posts = len(item.posts) if isinstance(item, Cascade) else 0
-        return posts + _POSTS_A_PASSAGE * len(item.evidence)
-
-    return chunks_of(items, size)
+def cost_of(item: Item) -> int:
+    """In units of about one post."""
+    if isinstance(item, Failure):
+        return 1
+    posts = len(item.posts) if isinstance(item, Cascade) else 0
+    return posts + _POSTS_A_PASSAGE * len(item.evidence)
 
 
-def predict_chunk(predictor: Predictor, chunk: list[Item]) -> list[Prediction | Failure]:
+def predict_chunk(
+    predictor: Predictor, chunk: list[Item], progress: Progress | None = None
+) -> list[Prediction | Failure]:
     """A case that no chosen model reads fails alone."""
-    checked = [item if isinstance(item, Failure) else _checked(predictor, item) for item in chunk]
-    predictions = iter(predictor.predict(i for i in checked if not isinstance(i, Failure)))
+    checked = [item if isinstance(item, Failure) else readable(predictor, item) for item in chunk]
+    predictions = iter(
+        predictor.predict([i for i in checked if not isinstance(i, Failure)], progress)
+    )
     return [item if isinstance(item, Failure) else next(predictions) for item in checked]
 
 
@@ -42,12 +45,15 @@ def outcomes_of(chunk: list[Item], results: list[Prediction | Failure]) -> Itera
         yield Outcome(None if isinstance(item, Failure) else item, result)
 
 
-def predict_stream(predictor: Predictor, items: Iterable[Item]) -> Iterator[Outcome]:
-    for chunk in chunks_of_items(items):
-        yield from outcomes_of(chunk, predict_chunk(predictor, chunk))
+def predict_stream(
+    predictor: Predictor, items: Iterable[Item], progress: Progress | None = None
+) -> Iterator[Outcome]:
+    for chunk in chunks_of(items, cost_of):
+        yield from outcomes_of(chunk, predict_chunk(predictor, chunk, progress))
 
 
-def _checked(predictor: Predictor, case: Case) -> Item:
+def readable(predictor: Predictor, case: Case) -> Item:
+    """The case, or a failure if no chosen model reads its kind."""
     try:
         predictor.check_reads(case.kind)
     except InputError as error:

@@ -12,7 +12,8 @@ from typing import Any
 
 import torch
 
-from rumorcore.inference.batches import Item, Outcome, chunks_of_items, outcomes_of, predict_chunk
+from rumorcore.features.featurizer import chunks_of
+from rumorcore.inference.batches import Item, Outcome, cost_of, outcomes_of, predict_chunk
 from rumorcore.inference.predictor import Predictor
 from rumorcore.readers import Failure
 from rumorcore.schema import Prediction
@@ -98,7 +99,7 @@ def predict_on_cluster(client: Any, job: Job, items: Iterable[Item]) -> Iterator
         except KilledWorker as error:
             raise NetworkError("Workers keep dying. Each needs about 3 GB of memory.") from error
 
-    for chunk in chunks_of_items(items):
+    for chunk in chunks_of(items, cost_of):
         in_flight.append((chunk, client.submit(_work, job, _Parcel(chunk), pure=False)))
         while len(in_flight) > CHUNKS_A_WORKER * max(len(client.nthreads()), 1):
             yield from oldest()

@@ -19,6 +19,7 @@ from rumorcore.models import NLI_NAME
 from rumorcore.models.nli import DEFAULT_NLI
 from rumorcore.schema import Cascade, Case, Claim, Prediction
 from rumorcore.schema.errors import InputError
+from rumorcore.schema.fields import CLAIM_LABELS
 
 ModelName = str | os.PathLike[str]
 
@@ -53,6 +54,12 @@ class Predictor:
     def models_for(self, kind: str) -> list[str]:
         """The names of the chosen models that read a "cascade" or a "claim"."""
         return [name for name in self.models if self._reads(name) == kind]
+
+    def labels_for(self, kind: str) -> list[str]:
+        """The classes of those models, each once."""
+        own = [label for member in self._members(kind) for label in member.checkpoint.labels]
+        from_nli = CLAIM_LABELS if NLI_NAME in self.models_for(kind) else ()
+        return list(dict.fromkeys([*from_nli, *own]))
 
     @overload
     def predict(self, cases: Case, progress: Progress | None = None) -> Prediction: ...

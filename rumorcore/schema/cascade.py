@@ -148,6 +148,10 @@ class Cascade(Stored):
             )
         return self.model_copy(update={"posts": kept[::-1]})
 
+    def with_claim(self, claim: Claim) -> "Cascade":
+        """With this wording of its source post, and this evidence."""
+        return self.replace(claim=claim.claim, speaker=claim.speaker, evidence=claim.evidence)
+
     def as_claim(self) -> Claim | None:
         """The source post as a claim, where there is evidence to check it against."""
         wording = self.claim or self.text[: limits.CLAIM_CHARACTERS.most]

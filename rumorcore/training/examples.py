@@ -13,12 +13,11 @@ from rumorcore.schema.fields import CASCADE_LABELS, NON_RUMOR
 
 
 class Examples:
-    """Unlabelled cases are left out and counted."""
+    """Unlabelled cases are left out."""
 
     def __init__(self, corpora: Sequence[Corpus], labels: Sequence[str] | None = None) -> None:
         self.corpora = list(corpora)
         labelled = [(corpus, case) for corpus in corpora for case in corpus.cases if case.label]
-        self.unlabelled = sum(len(corpus.cases) for corpus in corpora) - len(labelled)
         if not labelled:
             raise InputError(
                 "No case has a label. Give each a 'label', or join a table of them with --labels."

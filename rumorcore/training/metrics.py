@@ -118,6 +118,19 @@ def score(
     return scores
 
 
+def by_fold(
+    truth: np.ndarray, probabilities: np.ndarray, labels: Sequence[str], fold: np.ndarray
+) -> dict[str, list[float]]:
+    guess = choose_labels(probabilities, labels)
+    matrices = np.stack(
+        [confusion(truth[fold == k], guess[fold == k], len(labels)) for k in np.unique(fold)]
+    )
+    return {
+        "accuracy": accuracy(matrices).round(4).tolist(),
+        "macro_f1": macro_f1(matrices).round(4).tolist(),
+    }
+
+
 def paired_difference(
     truth: np.ndarray,
     first: np.ndarray,

@@ -77,6 +77,10 @@ class Recipe(Settings):
                 raise InputError(f"In the recipe's [{table}], {describe(error)}") from error
         return Recipe.model_validate({"model": self.model, **checked})
 
+    def with_training(self, **keys: Any) -> "Recipe":
+        """With each training key that is given and is not None."""
+        return self.changed({"training": {k: v for k, v in keys.items() if v is not None}})
+
     def changed_by_file(self, path: Path) -> "Recipe":
         """A file's plain tables apply to any model, and [NAME.table] to that model alone."""
         try:

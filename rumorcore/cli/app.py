@@ -1,0 +1,60 @@
+import json
+import os
+import sys
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from rumorcore.cli.options import Device, NliModel
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def app(
+    models: Annotated[
+        list[str] | None,
+        Option("--model", metavar="DIR|HUB_ID", help="A checkpoint to offer beside the defaults."),
+    ] = None,
+    port: Annotated[int, Option(help="The port to listen on.")] = 8501,
+    address: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
+    fetch: Annotated[bool, Option(help="Let visitors fetch Bluesky links.")] = True,
+    nli_model: NliModel = None,
+    device: Device = "auto",
+) -> None:
+    """Start the app."""
+    if models or device != "auto":
+        from rumorcore.inference.predictor import Predictor
+
+        Predictor(models, device=device)  # a wrong name fails here, not in front of a visitor
+    settings = {
+        "RUMORCORE_MODELS": ",".join(models or ()),
+        "RUMORCORE_NLI_MODEL": nli_model,
+        "RUMORCORE_DEVICE": None if device == "auto" else device,
+        "RUMORCORE_FETCH": None if fetch else "off",
+    }
+    os.environ.update({name: value for name, value in settings.items() if value})
+
+    from streamlit.web import cli
+
+    installed = (_PACKAGE / "_app").is_dir()
+    script = (_PACKAGE / "_app" if installed else _PACKAGE.parent / "app") / "Home.py"
+    config = (script.parent if installed else _PACKAGE.parent) / ".streamlit" / "config.toml"
+    flags = [*_flags(tomllib.loads(config.read_text("utf-8")))]
+    flags += [f"--server.address={address}", f"--server.port={port}"]
+    if not browser or not sys.stdin.isatty():
+        flags.append("--server.headless=true")
+    cli.main(["run", str(script), *flags], prog_name="streamlit")
+
+
+def _flags(tables: dict[str, object], prefix: str = "--") -> list[str]:
+    """Outside a checkout Streamlit does not find config.toml, so its settings go as flags."""
+    flags = []
+    for key, value in tables.items():
+        if isinstance(value, dict):
+            flags += _flags(value, f"{prefix}{key}.")
+        else:
+            flags.append(f"{prefix}{key}={value if isinstance(value, str) else json.dumps(value)}")
+    return flags

@@ -1,0 +1,41 @@
+"""Notes and progress, on standard error."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_SECONDS_BETWEEN_LINES = 10
+
+
+def printable(text: str) -> str:
+    """Users' text must not reach a terminal as escape sequences."""
+    return _CONTROL.sub(" ", text)
+
+
+def say(note: str) -> None:
+    print(printable(note), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[int, int | None], None]]:
+    """One line that updates on a terminal; elsewhere a new line now and then."""
+    shown = time.monotonic()
+    on_terminal, width = sys.stderr.isatty(), 0
+
+    def update(done: int, total: int | None) -> None:
+        nonlocal shown, width
+        if time.monotonic() - shown < (0.5 if on_terminal else _SECONDS_BETWEEN_LINES):
+            return
+        shown = time.monotonic()
+        line = f"{doing}: {done:,}" + (f" of {total:,} ({done / total:.0%})" if total else "")
+        print(line.ljust(width), end="\r" if on_terminal else "\n", file=sys.stderr, flush=True)
+        width = len(line) * on_terminal
+
+    try:
+        yield update
+    finally:
+        if width:
+            print(" " * width, end="\r", file=sys.stderr, flush=True)

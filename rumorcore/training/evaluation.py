@@ -1,0 +1,205 @@
+"""Scores of several models on the same cases, beside logistic regression."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rumorcore.checkpoints.calibration import choose_labels
+from rumorcore.corpora import Corpus
+from rumorcore.features.featurizer import chunks_of
+from rumorcore.features.transformer import Progress
+from rumorcore.inference.batches import cost_of
+from rumorcore.inference.predictor import Predictor
+from rumorcore.models import NLI_NAME
+from rumorcore.schema import Case, Prediction
+from rumorcore.schema.errors import InputError
+from rumorcore.schema.prediction import ModelVerdict
+from rumorcore.training import metrics
+from rumorcore.training.baselines import baseline_outputs
+from rumorcore.training.examples import Examples
+from rumorcore.training.folds import pooled, run_folds
+from rumorcore.training.provenance import credits_of, scores_by_corpus, versions
+from rumorcore.training.recipe import Recipe, load_recipe
+from rumorcore.training.splits import Folds, cross_validation, splits_by_event
+from rumorcore.training.workbench import Workbench
+
+RESULT_VERSION = 1
+BASELINE, COMBINED = "baseline", "combined"
+
+
+@dataclass
+class Evaluation:
+    examples: Examples
+    rows: np.ndarray
+    """The examples that were scored."""
+    probabilities: dict[str, np.ndarray]
+    """By model, for those rows."""
+    method: str
+    seed: int
+    fold: np.ndarray | None = None
+    about: dict[str, Any] = field(default_factory=dict)
+    """Each model's recipe or version."""
+
+    def scores(self, name: str) -> dict[str, Any]:
+        examples, probabilities = self.examples, self.probabilities[name]
+        truth = examples.targets[self.rows]
+        scores = metrics.score(truth, probabilities, examples.labels, examples.events[self.rows])
+        if self.fold is not None:
+            scores["by_fold"] = metrics.by_fold(truth, probabilities, examples.labels, self.fold)
+        if len(examples.corpora) > 1:
+            scores["by_corpus"] = scores_by_corpus(examples, self.rows, probabilities)
+        return scores
+
+    def summary(self) -> dict[str, Any]:
+        examples = self.examples
+        truth, events = examples.targets[self.rows], examples.events[self.rows]
+        return {
+            "version": RESULT_VERSION,
+            "method": self.method,
+            "seed": self.seed,
+            "labels": examples.labels,
+            "data": [credit.model_dump() for credit in credits_of(examples)],
+            "versions": versions(),
+            "about": self.about,
+            "models": {name: self.scores(name) for name in self.probabilities},
+            "paired": [
+                {"first": a, "second": b}
+                | metrics.paired_difference(truth, first, second, examples.labels, events)
+                for (a, first), (b, second) in combinations(self.probabilities.items(), 2)
+            ],
+        }
+
+    def predictions(self) -> list[dict[str, Any]]:
+        labels = self.examples.labels
+        guesses = {name: choose_labels(own, labels) for name, own in self.probabilities.items()}
+        return [
+            {
+                "id": self.examples.cases[row].id,
+                "event": self.examples.cases[row].event,
+                "label": labels[self.examples.targets[row]],
+                "fold": None if self.fold is None else int(self.fold[at]),
+                "models": {
+                    name: {
+                        "label": labels[guesses[name][at]],
+                        "probabilities": dict(zip(labels, own[at].round(5).tolist(), strict=True)),
+                    }
+                    for name, own in self.probabilities.items()
+                },
+            }
+            for at, row in enumerate(self.rows)
+        ]
+
+
+def default_folds(examples: Examples) -> Folds:
+    if any(fold is not None for fold in examples.official_folds):
+        return "official"
+    return "event" if splits_by_event(examples) else "random"
+
+
+def cross_validate(
+    recipes: Mapping[str, Recipe], examples: Examples, folds: Folds, bench: Workbench, work: Path
+) -> Evaluation:
+    """Every recipe on the same five folds. The baseline reads the first one's input."""
+    for recipe in recipes.values():
+        examples.check_trainable(recipe.network_type.reads)
+    first = next(iter(recipes.values()))
+    splits = cross_validation(examples, folds, first.training.seed)
+    results = run_folds(recipes, examples, splits, bench, work)
+    outputs = {name: [fold.test for fold in own] for name, own in results.items()}
+    if BASELINE not in outputs:
+        outputs[BASELINE] = baseline_outputs(first, examples, splits, bench, work)
+    return Evaluation(
+        examples,
+        np.concatenate([split.test for split in splits]),
+        {name: np.exp(np.concatenate(parts)) for name, parts in outputs.items()},
+        f"Cross-validated on {len(splits)} {folds} folds, each stopped on cases that it does not "
+        "score. The baseline is logistic regression on the same input.",
+        first.training.seed,
+        np.repeat(np.arange(len(splits)), [len(split.test) for split in splits]),
+        {name: recipe.model_dump() for name, recipe in recipes.items()},
+    )
+
+
+def score_checkpoints(
+    predictor: Predictor,
+    corpora: Sequence[Corpus],
+    bench: Workbench,
+    work: Path,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Trained models on labelled cases. Several are also scored together."""
+    kind = Examples(corpora).cases[0].kind
+    predictor.check_reads(kind)
+    names = predictor.models_for(kind)
+    classes = predictor.labels_for(kind)
+    examples = Examples(corpora, classes)
+    examples.check_kind(kind)
+    predictions: list[Prediction] = []
+    for chunk in chunks_of(examples.cases, cost_of):
+        predictions += predictor.predict(chunk)
+        if progress:
+            progress(len(predictions), len(examples))
+    probabilities = {name: _table([p.models[name] for p in predictions], classes) for name in names}
+    if len(names) > 1:
+        probabilities[COMBINED] = _table(predictions, classes)
+    method = "Scored as they are, with no further training."
+    if seen := _trained_on(predictor, names, examples):
+        method += f" Warning: {seen} took part in training, so these scores flatter."
+    if BASELINE not in probabilities:
+        try:
+            probabilities[BASELINE], folds = _refitted_baseline(examples, bench, work)
+            method += f" The baseline is logistic regression, on {folds} folds of this data."
+        except InputError:
+            method += " There are too few cases or classes to cross-validate a baseline."
+    rows = np.arange(len(examples))
+    return Evaluation(examples, rows, probabilities, method, 0, about=predictor.versions(names))
+
+
+def score_predictions(pairs: Sequence[tuple[Case, Prediction]]) -> dict[str, Any] | None:
+    """Scores and errors by event. A label that is none of the models' classes is only counted."""
+    labelled = [(case, found) for case, found in pairs if case.label]
+    classes = list(labelled[0][1].probabilities) if labelled else []
+    known = {label.casefold() for label in classes}
+    usable = [(case, found) for case, found in labelled if str(case.label).casefold() in known]
+    if not usable:
+        return None
+    examples = Examples([Corpus("cases", [case for case, _ in usable])], classes)
+    probabilities = _table([found for _, found in usable], classes)
+    wrong = choose_labels(probabilities, classes) != examples.targets
+    events = np.array([case.event or "(no event)" for case in examples.cases])
+    by_event = [
+        {"event": name, "cases": int((events == name).sum()), "errors": int(errors)}
+        for name in np.unique(events).tolist()
+        for errors in [wrong[events == name].sum()]
+    ]
+    return metrics.score(examples.targets, probabilities, classes, examples.events) | {
+        "labels": classes,
+        "other_labels": len(labelled) - len(usable),
+        "by_event": by_event,
+    }
+
+
+def _table(verdicts: Sequence[Prediction | ModelVerdict], classes: Sequence[str]) -> np.ndarray:
+    return np.array([[own.probabilities.get(name, 0.0) for name in classes] for own in verdicts])
+
+
+def _trained_on(predictor: Predictor, names: Sequence[str], examples: Examples) -> str:
+    configs = [predictor.member(name).checkpoint.config for name in names if name != NLI_NAME]
+    digests = {credit.sha256 for config in configs for credit in config.data}
+    return " and ".join(corpus.name for corpus in examples.corpora if corpus.digest in digests)
+
+
+def _refitted_baseline(examples: Examples, bench: Workbench, work: Path) -> tuple[np.ndarray, str]:
+    if len(set(examples.targets.tolist())) < 2:
+        raise InputError("There is one class only.")
+    folds: Folds = "event" if len(set(examples.events.tolist())) < len(examples) else "random"
+    splits = cross_validation(examples, folds)
+    if any(len(set(examples.targets[split.train].tolist())) < 2 for split in splits):
+        raise InputError("A fold would train on one class only.")
+    recipe = load_recipe("get" if examples.cases[0].kind == "claim" else BASELINE)
+    rows, outputs = pooled(splits, baseline_outputs(recipe, examples, splits, bench, work))
+    return np.exp(outputs)[rows.argsort()], folds
