@@ -92,6 +92,11 @@ class Predictor:
         """The weights that one model can show on a cascade, by view."""
         return explanation.explain_cascade(self._reader(model, cascade), cascade)
 
+    def most_telling(self, cascade: Cascade) -> str:
+        """Of the chosen models, the one with most weights to show."""
+        self.check_reads(cascade.kind)
+        return max(self._members(cascade.kind), key=lambda own: len(own.network.shows)).name
+
     def attention(self, claim: Claim, model: str = "get") -> list[explanation.ExcerptAttention]:
         """Where one model looked in a claim's evidence."""
         return explanation.explain_claim(self._reader(model, claim), claim)

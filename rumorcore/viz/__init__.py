@@ -1,0 +1,1 @@
+"""Networks, charts, reports and exports."""
