@@ -10,7 +10,7 @@ from rumorcore.features.transformer import Progress
 from rumorcore.inference.cascade_panel import CascadePanel
 from rumorcore.inference.explanation import explain_cascade, on_posts
 from rumorcore.inference.variants import verdicts_on
-from rumorcore.schema import Cascade
+from rumorcore.schema import Cascade, Prediction
 from rumorcore.schema.prediction import ModelVerdict
 
 # Every removal is a pass over the whole thread, so this bounds removals times posts.
@@ -42,7 +42,7 @@ class Influence:
     """How many replies there are. In a large thread, `posts` holds only the likeliest."""
 
 
-def shift_between(before: ModelVerdict, after: ModelVerdict) -> float:
+def shift_between(before: ModelVerdict | Prediction, after: ModelVerdict | Prediction) -> float:
     """The total variation distance."""
     return sum(abs(after.probabilities[name] - p) for name, p in before.probabilities.items()) / 2
 

@@ -15,13 +15,13 @@ from rumorcore.features.transformer import Progress
 from rumorcore.inference.batches import cost_of
 from rumorcore.inference.predictor import Predictor
 from rumorcore.models import NLI_NAME
-from rumorcore.schema import Case, Prediction
+from rumorcore.schema import Prediction
 from rumorcore.schema.errors import InputError
-from rumorcore.schema.prediction import ModelVerdict
 from rumorcore.training import metrics
 from rumorcore.training.baselines import baseline_outputs
 from rumorcore.training.examples import Examples
 from rumorcore.training.folds import pooled, run_folds
+from rumorcore.training.labelled import probability_table
 from rumorcore.training.provenance import credits_of, scores_by_corpus, versions
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import Folds, cross_validation, splits_by_event
@@ -143,9 +143,11 @@ def score_checkpoints(
         predictions += predictor.predict(chunk)
         if progress:
             progress(len(predictions), len(examples))
-    probabilities = {name: _table([p.models[name] for p in predictions], classes) for name in names}
+    probabilities = {
+        name: probability_table([p.models[name] for p in predictions], classes) for name in names
+    }
     if len(names) > 1:
-        probabilities[COMBINED] = _table(predictions, classes)
+        probabilities[COMBINED] = probability_table(predictions, classes)
     method = "Scored as they are, with no further training."
     if seen := _trained_on(predictor, names, examples):
         method += f" Warning: {seen} took part in training, so these scores flatter."
@@ -157,34 +159,6 @@ def score_checkpoints(
             method += " There are too few cases or classes to cross-validate a baseline."
     rows = np.arange(len(examples))
     return Evaluation(examples, rows, probabilities, method, 0, about=predictor.versions(names))
-
-
-def score_predictions(pairs: Sequence[tuple[Case, Prediction]]) -> dict[str, Any] | None:
-    """Scores and errors by event. A label that is none of the models' classes is only counted."""
-    labelled = [(case, found) for case, found in pairs if case.label]
-    classes = list(labelled[0][1].probabilities) if labelled else []
-    known = {label.casefold() for label in classes}
-    usable = [(case, found) for case, found in labelled if str(case.label).casefold() in known]
-    if not usable:
-        return None
-    examples = Examples([Corpus("cases", [case for case, _ in usable])], classes)
-    probabilities = _table([found for _, found in usable], classes)
-    wrong = choose_labels(probabilities, classes) != examples.targets
-    events = np.array([case.event or "(no event)" for case in examples.cases])
-    by_event = [
-        {"event": name, "cases": int((events == name).sum()), "errors": int(errors)}
-        for name in np.unique(events).tolist()
-        for errors in [wrong[events == name].sum()]
-    ]
-    return metrics.score(examples.targets, probabilities, classes, examples.events) | {
-        "labels": classes,
-        "other_labels": len(labelled) - len(usable),
-        "by_event": by_event,
-    }
-
-
-def _table(verdicts: Sequence[Prediction | ModelVerdict], classes: Sequence[str]) -> np.ndarray:
-    return np.array([[own.probabilities.get(name, 0.0) for name in classes] for own in verdicts])
 
 
 def _trained_on(predictor: Predictor, names: Sequence[str], examples: Examples) -> str:

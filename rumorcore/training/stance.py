@@ -13,8 +13,8 @@ from rumorcore.features.stance import STANCES, EncodedPosts, StanceHead, encode_
 
 # Scaling a block of features sets how lightly the one penalty falls on it.
 _VECTOR_SCALE, _CUE_SCALE, _TERM_SCALE = 1.0, 0.5, 1.0
-_INVERSE_PENALTY = 0.5
-_BALANCE = 0.8
+_INVERSE_PENALTY = 0.25
+_BALANCE = 0.9
 """At 1 every stance weighs the same in all; at 0 every reply does."""
 _TERMS = 6_000
 
