@@ -1,0 +1,45 @@
+"""What a visitor takes away. Each file is made only when its button is clicked."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+import rumorcore
+from rumorcore.schema import Cascade, Case, Prediction
+
+if TYPE_CHECKING:
+    from rumorcore.inference.predictor import Predictor
+
+
+def take_away(case: Case, predictor: "Predictor", prediction: Prediction, key: str) -> None:
+    conclusion = st.text_area(
+        "Your conclusion, which opens the report", key=f"conclusion-{key}", persist_state="session"
+    )
+    pseudonyms = st.toggle(
+        "Replace account names with pseudonyms in the report and the graphs",
+        key=f"pseudonyms-{key}",
+        persist_state="session",
+    )
+    with st.container(horizontal=True):
+        st.download_button(
+            "Download the report",
+            lambda: rumorcore.report(case, predictor, conclusion=conclusion, pseudonyms=pseudonyms),
+            "report.html",
+            "text/html",
+            type="primary",
+        )
+        st.download_button("Download the case", case.to_json, "case.json", "application/json")
+        if isinstance(case, Cascade):
+            for graph, title in (("posts", "Reply tree"), ("users", "User graph")):
+                st.download_button(
+                    f"{title} as GraphML",
+                    partial(
+                        rumorcore.graphml, case, prediction, graph=graph, pseudonyms=pseudonyms
+                    ),
+                    f"{graph}.graphml",
+                    "application/xml",
+                )
+    st.caption(
+        "The report opens offline and prints. The case opens here again whole, real names too."
+    )

@@ -1,0 +1,62 @@
+"""What surrounds every page, and how a page shows progress and failure."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+from rumorcore.schema.errors import RumorcoreError
+
+_PLAIN_WORD = re.compile(r"""['("]?(?!www\.)[^\W_]+(?:[_.,'’/-][^\W_]+)*['")%]*[.,;:?!)]*""")
+
+
+def prepare() -> None:
+    # Otherwise Streamlit's server passes an upload of over 1 MB through a temporary file.
+    MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 2) << 20
+    st.set_page_config(page_title="rumorcore", page_icon="🔎", layout="wide")
+    shared = (files("rumorcore.viz") / "templates" / "parts.css").read_text("utf-8")
+    st.html(f"<style>{shared}{Path(__file__).with_name('app.css').read_text('utf-8')}</style>")
+
+
+def plain(text: str) -> str:
+    """Markdown that shows as typed: a word that could mean anything else goes in a code span."""
+
+    def literal(word: str) -> str:
+        fence = "`" * (1 + max(map(len, re.findall("`+", word)), default=0))
+        return word if _PLAIN_WORD.fullmatch(word) else f"{fence} {word} {fence}"
+
+    return " ".join(map(literal, text.split()))
+
+
+def show_error(error: object) -> None:
+    st.error(plain(str(error)))
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """Shows an error that the user can remedy in place of the rest of the block."""
+    try:
+        yield
+    except RumorcoreError as error:
+        show_error(error)
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[int, int], None]]:
+    place, shown = st.empty(), -1
+
+    def update(done: int, total: int) -> None:
+        nonlocal shown
+        if done < total and (percent := 100 * done // total) != shown:
+            shown = percent
+            place.progress(percent, f"{doing}: {done:,} of {total:,}")
+
+    try:
+        place.progress(0, f"{doing}…")
+        yield update
+    finally:
+        place.empty()

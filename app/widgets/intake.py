@@ -1,0 +1,146 @@
+"""Ways in: files, pasted text, links and examples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from uuid import uuid4
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from rumorcore import examples
+from rumorcore.readers import Failure, Import, Options, Upload, links, read
+from rumorcore.readers.columns import CHOOSABLE, find_columns
+from rumorcore.schema import Case
+from rumorcore.schema.errors import ColumnsError
+from widgets.frame import plain, show_error
+
+_ENCODINGS = ("utf-8", "cp1252", "utf-16", "mac-roman", "cp1251", "gb18030", "shift-jis")
+_DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first"}
+_FAILURES_SHOWN = 3
+
+
+@dataclass(eq=False)
+class Intake:
+    """What was read, with the files themselves only while a choice could mend a failure."""
+
+    items: list[Case | Failure]
+    notes: list[str]
+    uploads: Sequence[Upload] = ()
+    options: Options = field(default_factory=Options)
+    key: str = field(default_factory=lambda: uuid4().hex)
+
+    @classmethod
+    def of(cls, uploads: Sequence[Upload], options: Options | None = None) -> "Intake":
+        reading = Import(uploads, options)
+        with st.spinner("Reading…"):
+            items = list(reading)
+        kept = uploads if reading.report.failures else ()
+        return cls(items, reading.report.lines(), kept, reading.options)
+
+    @property
+    def cases(self) -> list[Case]:
+        return [item for item in self.items if not isinstance(item, Failure)]
+
+    @property
+    def largest(self) -> int:
+        """Where among the cases the one with most posts is."""
+        sizes = [case.size if case.kind == "cascade" else 0 for case in self.cases]
+        return sizes.index(max(sizes))
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [item for item in self.items if isinstance(item, Failure)]
+
+
+def as_upload(file: UploadedFile) -> Upload:
+    return Upload(file.name, file.getvalue())
+
+
+def uploaded(label: str, key: str, description: str) -> Intake | None:
+    """Files that were just added. Nothing is written to disk."""
+    files = st.file_uploader(label, accept_multiple_files=True, key=key, help=description)
+    ids, earlier = [file.file_id for file in files], st.session_state.get(f"{key}-read", [])
+    st.session_state[f"{key}-read"] = ids
+    return Intake.of([as_upload(file) for file in files]) if files and ids != earlier else None
+
+
+def pasted(key: str) -> Intake | None:
+    label = "Or paste a thread" + " or a Bluesky link" * links.fetching_allowed()
+    hint = "The source post\n  A reply, indented under it\n    A reply to that reply"
+    text = st.text_area(label, key=key, placeholder=hint, height=118, persist_state="session")
+    if not st.button("Read the pasted text"):
+        return None
+    return Intake.of([Upload("The pasted text", text.encode(errors="replace"))])
+
+
+def example(kind: str) -> Case | None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Invented examples:", width="content")
+        clicked = [name for name, title in examples.TITLES[kind].items() if st.button(title)]
+    return read(examples.path_of(clicked[0]))[0] if clicked else None
+
+
+def show_failures(intake: Intake) -> None:
+    for failure in intake.failures[:_FAILURES_SHOWN]:
+        if not isinstance(failure.error, ColumnsError):
+            show_error(failure)
+    if intake.failures[_FAILURES_SHOWN:]:
+        st.caption(f"And {len(intake.failures) - _FAILURES_SHOWN:,} more that could not be read.")
+
+
+def mended(intake: Intake) -> Intake | None:
+    """Asks for what would settle a failure, and reads the files again with the answers."""
+    errors = [failure.error for failure in intake.failures]
+    table = next((error for error in errors if isinstance(error, ColumnsError)), None)
+    asks = {flag for flag in ("--encoding", "--date-order") for e in errors if flag in str(e)}
+    if not (table or asks):
+        return None
+    options = intake.options
+    with st.form(f"mend-{intake.key}"):
+        if table:
+            options = replace(options, columns=_columns(table, options))
+        if "--encoding" in asks:
+            options = replace(options, encoding=st.selectbox("Encoding", _ENCODINGS, index=1))
+        if "--date-order" in asks:
+            order = st.selectbox("Date order", ("dmy", "mdy"), format_func=_DATE_ORDERS.__getitem__)
+            options = replace(options, date_order="dmy" if order == "dmy" else "mdy")
+        again = st.form_submit_button("Read again", type="primary")
+    return Intake.of(intake.uploads, options) if again else None
+
+
+def _columns(table: ColumnsError, options: Options) -> dict[str, str]:
+    st.warning(f"Which column is which? {plain(str(table).split('. ')[0])}.")
+    names = [f"{at}. {name}" for at, name in enumerate(table.header, 1)]
+    st.dataframe([dict(zip(names, row, strict=False)) for row in table.rows])
+    known, chosen = find_columns(table.header, options.columns), {}
+    with st.container(horizontal=True):
+        for name in CHOOSABLE:
+            column = st.selectbox(
+                name.capitalize(), table.header, known.get(name), placeholder="None", width=150
+            )
+            chosen[name] = column or ""
+    return chosen
+
+
+def pick(intake: Intake) -> Case | None:
+    """The case that was just picked among several."""
+    cases, key = intake.cases, f"pick-{intake.key}"
+    if len(cases) < 2:
+        return None
+
+    def title(at: int) -> str:
+        case = cases[at]
+        size = f"{case.size:,} post(s)" if case.kind == "cascade" else "claim"
+        return f"{at + 1}. ({size}) {case.text[:110] or case.id}"
+
+    at = st.selectbox(
+        f"The file holds {len(cases):,} cases. Pick one",
+        range(len(cases)),
+        intake.largest,
+        title,
+        key=key,
+        on_change=st.session_state.update,
+        kwargs={"picked": key},
+        persist_state="session",
+    )
+    return cases[at] if st.session_state.pop("picked", None) == key else None
