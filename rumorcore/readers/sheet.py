@@ -104,7 +104,8 @@ def find_sheet(candidates: list[Candidate], chosen: Mapping[str, str]) -> Sheet:
                 columns, filled = find_columns(cells, chosen), sum(map(bool, cells))
                 # One known word, as in a title or a post, does not make a header.
                 known = len(columns) if len(columns) > 1 or columns.keys() & chosen else 0
-                options.append(((known, filled, len(columns), -at), candidate, at, cells, columns))
+                merit = (known, filled, filled == len(columns), -at)
+                options.append((merit, candidate, at, cells, columns))
         except InputError:
             continue
     if not options:

@@ -1,0 +1,120 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from rumorcore import examples, read
+from rumorcore.cli import prediction_lines
+from tests.support import exports
+from tests.support.cases import tree, write_lines
+
+BRIDGE = examples.path_of("bridge")
+POST = {"id": "1", "text": "words"}
+
+
+@pytest.mark.parametrize("verb", ["convert", "predict"])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ('{"posts": [{"id": "1", "te', "cut off"),
+        ("<html><body>Blocked</body></html>", "HTML"),
+        (json.dumps({"posts": [POST | {"parent": "1"}]}), "cycle"),
+        (json.dumps({"posts": [POST, POST | {"text": "other"}]}), "Two different posts"),
+        (json.dumps({"claim": "It fell", "evidence": []}), "no evidence"),
+    ],
+)
+def test_bad_input_gets_one_message_and_exit_code_2(cli, tmp_path, verb, content, cause):
+    (tmp_path / "bad.json").write_text(content)
+    code, out, err = cli(verb, tmp_path / "bad.json")
+    (message,) = err.splitlines()
+    assert (code, out) == (2, "") and "bad.json" in message and cause in message
+
+
+def test_one_bad_line_is_named_and_gives_exit_code_1(cli, tmp_path):
+    (tmp_path / "many.jsonl").write_text(f"{tree([]).to_json()}\n{{oops\n{tree([0]).to_json()}\n")
+    code, out, err = cli("convert", tmp_path / "many.jsonl")
+    assert (code, len(out.splitlines())) == (1, 2)
+    assert "line 2" in err and "Read 3 posts in 2 threads." in err
+
+
+def test_convert_takes_column_names_and_imports_no_torch(tmp_path):
+    (tmp_path / "own.csv").write_text(exports.table("id,parent,Said,user,time"))
+    arguments = [
+        "-X",
+        "importtime",
+        "-m",
+        "rumorcore",
+        "convert",
+        "own.csv",
+        "--column",
+        "text=Said",
+    ]
+    run = subprocess.run([sys.executable, *arguments], cwd=tmp_path, capture_output=True, text=True)
+    assert json.loads(run.stdout)["posts"][1]["text"] == "Source?"
+    assert "pydantic" in run.stderr and "torch" not in run.stderr
+
+
+def test_predict_gives_what_the_library_gives_in_order(cli, predictor):
+    files = [BRIDGE, examples.path_of("ferry-claim"), examples.path_of("library")]
+    rows = [
+        json.loads(line) for line in cli("predict", *files, "--format", "jsonl").out.splitlines()
+    ]
+    for row, expected in zip(rows, predictor.predict(read(*files)), strict=True):
+        assert (row["id"], row["kind"], row["label"]) == (
+            expected.id,
+            expected.kind,
+            expected.label,
+        )
+        assert row["probabilities"] == pytest.approx(expected.probabilities, abs=1e-5)
+
+
+def test_the_table_uses_a_users_own_class_names(cli, own_model):
+    assert "Hoax" in cli("predict", BRIDGE, "--model", own_model).out
+
+
+def test_formulas_stay_text_in_csv_and_escapes_stay_out_of_the_terminal(cli, tmp_path):
+    cases = [tree([], [f"{start}SUM(A1)\x1b[2J"], id=f"{start}1") for start in "=+-@"]
+    data = write_lines(tmp_path / "cases.jsonl", cases)
+    rows = list(csv.DictReader(io.StringIO(cli("predict", data, "--format", "csv").out)))
+    assert [row["id"] + row["text"][:2] for row in rows] == [f"'{s}1'{s}" for s in "=+-@"]
+    assert "\x1b" not in cli("predict", data).out
+
+
+@pytest.mark.parametrize("name", ["rows.jsonl", "rows.csv"])
+def test_a_killed_run_resumes_with_no_row_lost_or_doubled(
+    cli, threads_file, tmp_path, name, monkeypatch
+):
+    out, line_of = tmp_path / name, prediction_lines.Lines.of
+
+    def dies(self, outcome, result):
+        return 1 / 0 if result.id == "t0-50" else line_of(self, outcome, result)
+
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(prediction_lines.Lines, "of", dies)
+        cli("predict", threads_file, "--out", out)
+    with out.open("a") as file:
+        file.write("half a ro")
+    assert "Resuming after the 50 rows" in cli("predict", threads_file, "--out", out).err
+    lines = out.read_text().splitlines()
+    rows = csv.DictReader(lines) if name.endswith("csv") else map(json.loads, lines)
+    assert [row["id"] for row in rows] == [f"t0-{at}" for at in range(120)]
+    assert "--overwrite" in cli("predict", threads_file, "--out", out).err
+
+
+def test_report_joins_a_cascade_and_a_claim(cli, tmp_path):
+    options = ["--out", tmp_path / "page.html", "--graphml", tmp_path, "--conclusion", "It stands."]
+    assert cli("report", BRIDGE, examples.path_of("bridge-claim"), *options).code == 0
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert page.index("It stands.") < page.index("Deciding sentence") < page.index("Every post")
+    assert {path.name for path in tmp_path.glob("*.graphml")} == {"posts.graphml", "users.graphml"}
+
+
+def test_report_asks_which_of_many_cases(cli, threads_file, tmp_path):
+    assert (
+        "Choose one with --id: t0-0"
+        in cli("report", threads_file, "--out", tmp_path / "a.html").err
+    )

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+from rumorcore.features.cache import DiskCache, MemoryCache, cached_rows
+from rumorcore.features.encoder import Encoder
+from rumorcore.features.transformer import batches_of_like_length
+
+
+@pytest.mark.parametrize("kind", [MemoryCache, DiskCache])
+def test_no_input_is_computed_twice(kind):
+    cache, asked = kind(), []
+
+    def compute(new):
+        asked.extend(new)
+        yield range(len(new)), np.array([[len(text)] for text in new], dtype=np.float32)
+
+    cached_rows(cache, "model", ["a", "bb", "a"], compute)
+    rows = cached_rows(cache, "model", ["ccc", "bb"], compute)
+    assert (asked, np.ravel(rows).tolist()) == (["a", "bb", "ccc"], [3, 2])
+
+
+def test_batches_keep_to_their_token_budget():
+    lengths = [5, 200, 6, 5, 90, 300] * 20
+    batches = list(batches_of_like_length(lengths, 512))
+    assert sorted(at for batch in batches for at in batch) == list(range(len(lengths)))
+    assert max(len(batch) * max(lengths[at] for at in batch) for batch in batches) <= 512
+
+
+def test_a_vector_does_not_depend_on_its_batch(encoder):
+    def fresh(texts):
+        own = Encoder()
+        own._transformer = encoder.load()
+        return own.encode(texts)
+
+    together = fresh(["the bridge fell", "", "a somewhat longer text than that", "word " * 300])
+    np.testing.assert_allclose(
+        fresh(["the bridge fell"]).vectors[0], together.vectors[0], atol=1e-6
+    )
+    assert together.cut.tolist() == [False, False, False, True]
+    assert np.linalg.norm(together.vectors, axis=1) == pytest.approx([1, 0, 1, 1], abs=1e-5)

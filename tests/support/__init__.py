@@ -1,0 +1,1 @@
+"""Invented data and stand-in servers for the tests."""

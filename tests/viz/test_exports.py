@@ -1,0 +1,77 @@
+import networkx
+from bs4 import BeautifulSoup
+
+import rumorcore
+from rumorcore.schema import Cascade
+from tests.support.cases import HOSTILE, example, tree
+
+
+def test_a_report_keeps_users_text_as_text(predictor):
+    posts = [
+        {"id": "</script>", "text": HOSTILE, "user": HOSTILE, "url": "javascript:alert(1)"},
+        {"id": "2", "parent": "</script>", "text": "ok", "url": "https://social.example/2"},
+    ]
+    page = BeautifulSoup(
+        rumorcore.report(Cascade(posts=posts), predictor, conclusion=HOSTILE), "html.parser"
+    )
+    assert (
+        page.select_one("p.rc-text").text
+        == page.select_one("tr[data-post] .rc-text").text
+        == HOSTILE
+    )
+    assert {link["href"] for link in page("a")} == {"https://social.example/2"}
+    assert len(page("script")) == 2 and not page.select("[src], link")
+
+
+def test_pseudonyms_reach_mentions_and_links(predictor):
+    cascade = Cascade(
+        posts=[
+            {
+                "id": "at://zelda/1",
+                "text": "Hello",
+                "user": "u-zelda",
+                "url": "https://x.com/zelda/1",
+            },
+            {
+                "id": "2",
+                "parent": "at://zelda/1",
+                "text": "@Zelda Ask Zelda Demo or @quincy: x.com/zelda/2",
+            },
+        ],
+        users=[
+            {"id": "u-zelda", "handle": "zelda", "name": "Zelda Demo", "description": "I am zelda"}
+        ],
+    )
+
+    def exported(pseudonyms):
+        graphs = [
+            rumorcore.graphml(cascade, graph=g, pseudonyms=pseudonyms) for g in ("posts", "users")
+        ]
+        return [
+            text.lower()
+            for text in (rumorcore.report(cascade, predictor, pseudonyms=pseudonyms), *graphs)
+        ]
+
+    assert all("zelda" in text for text in exported(False))
+    assert all(
+        "account-1" in text and "zelda" not in text and "quincy" not in text
+        for text in exported(True)
+    )
+
+
+def test_graphml_opens_with_every_post_and_tie(predictor):
+    cascade = tree([0, 1], ["a\x00", HOSTILE, "c"], follows=[("demo_1", "demo_0")])
+    posts = networkx.parse_graphml(rumorcore.graphml(cascade, predictor.predict(cascade)))
+    assert list(posts.edges) == [("1", "0"), ("2", "1")]
+    assert posts.nodes["1"]["text"] == HOSTILE and "stance" in posts.nodes["1"]
+    users = networkx.parse_graphml(rumorcore.graphml(cascade, graph="users"))
+    assert users.edges["demo_1", "demo_0"] == {"weight": 2, "follow": 1, "reply": 1}
+
+
+def test_a_notebook_shows_the_chart_and_the_tree(predictor, bridge):
+    for case, has_tree in ((bridge, True), (example("ferry-claim"), False)):
+        frame = BeautifulSoup(
+            rumorcore.show(case, predictor.predict(case))._repr_html_(), "html.parser"
+        )
+        page = BeautifulSoup(frame.iframe["srcdoc"], "html.parser")
+        assert page.select(".rc-bars") and bool(page.select("#tree-data")) == has_tree
