@@ -56,6 +56,7 @@ def compare_cascade(study: Study, predictor: "Predictor") -> None:
     weightings = {name: own for name, own in views.items() if own}
     folded = study.folded(stances, heaviest(weightings.values()))
     names = sorted(views, key=lambda name: name not in weightings)
+    legend: list[tuple[str, str]] = []
     for name in model_columns(predictor, prediction, names):
         if name in weightings:
             tree = reply_tree(study.cascade, folded, stances, weightings[name])

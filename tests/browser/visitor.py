@@ -1,0 +1,104 @@
+"""What a visitor does, by what they see."""
+
+import re
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 120_000
+expect.set_options(timeout=PATIENCE_MS)
+NODE_ON_SCREEN = """(root, target) => {
+  const id = root.targets.findIndex((own) => own.join() === target.join());
+  return root.network.canvasToDOM(root.network.getPosition(id));
+}"""
+
+
+class Visitor:
+    def __init__(self, browser, address, path="", width=1366, height=768, **options):
+        page = browser.new_context(
+            viewport={"width": width, "height": height}, **options
+        ).new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        self.page, self.elsewhere, self.errors = page, [], []
+        page.on("pageerror", lambda error: self.errors.append(error.message))
+        page.route(lambda url: not url.startswith((address, "file:")), self._refuse)
+        page.goto(f"{address}/{path}")
+
+    def _refuse(self, route):
+        self.elsewhere.append(route.request.url)
+        route.abort()
+
+    def settle(self):
+        """Waits for the run that the last action started."""
+        self.page.wait_for_timeout(400)
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        self.page.wait_for_timeout(200)
+
+    def press(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).first.click()
+        self.settle()
+
+    def go(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        self.settle()
+
+    def type(self, label, text):
+        field = self.page.get_by_role("textbox", name=label, exact=True)
+        field.fill(text)
+        field.blur()
+        self.settle()
+
+    def send(self, name, content, uploader=0):
+        file = {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
+        self.page.locator("input[type=file]").nth(uploader).set_input_files(file)
+
+    def upload(self, name, content, uploader=0):
+        self.send(name, content, uploader)
+        self.settle()
+
+    def expect_source(self, text, timeout=None):
+        expect(self.selected_post).to_have_text(text, timeout=timeout)
+
+    def probabilities(self):
+        """As the first chart's axis gives them."""
+        chart = self.page.get_by_test_id("stVegaLiteChart").first
+        expect(chart).to_contain_text("false")
+        return dict(re.findall(r"([a-z-]+) +(\d+%)", chart.text_content()))
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name).click()
+        return started.value.path().read_text("utf-8-sig")
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def picture(self, number=0):
+        own = self.page.locator(".picture").nth(number)
+        expect(own.locator("canvas")).to_be_visible()
+        return own
+
+    def click_node(self, kind, key, picture=0):
+        own = self.picture(picture)
+        own.locator("canvas").click(position=own.evaluate(NODE_ON_SCREEN, [kind, key]))
+
+    def expect_selected(self, picture, *targets):
+        self.page.wait_for_function(
+            "([root, wanted]) => root.selected.map((id) => root.targets[id]).join() === wanted.join()",
+            arg=[self.picture(picture).element_handle(), list(targets)],
+        )
+
+    def click_row(self, row):
+        """Tables are drawn on a canvas, with rows of 35 pixels."""
+        table = self.page.get_by_test_id("stDataFrame").locator("visible=true").first
+        table.click(position={"x": 150, "y": 35 * row + 52})
+        self.settle()
+
+    @property
+    def headline(self):
+        return self.page.locator(".rc-headline").first
+
+    @property
+    def selected_post(self):
+        return self.page.locator(".st-key-selected-post .rc-text").first
