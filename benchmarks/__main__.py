@@ -36,9 +36,7 @@ def main(names: list[str]) -> None:
     if unknown := set(names) - BENCHMARKS.keys():
         sys.exit(f"There is no benchmark '{unknown.pop()}'. Choose from {', '.join(BENCHMARKS)}.")
     if not data.is_real():
-        print(
-            f"Using invented text, and keeping no results: RUMORCORE_DATA lacks one of {data.CORPORA}."
-        )
+        print(f"Without {', '.join(data.CORPORA)}, the text is invented and no result is kept.")
     machine = (
         f"{os.cpu_count()} {platform.machine()} cores, torch {torch.__version__} with "
         f"{torch.get_num_threads()} thread(s), predicting on the {choose_device().type.upper()}"

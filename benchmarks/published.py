@@ -30,7 +30,7 @@ def rvnn_by_node(network: TopDownRvNN, data: ThreadBatch) -> Tensor:
         states.append(tree.cell(tree.input(x), context)[0])
         if at not in answered:
             leaves[owner].append(states[at])
-    return network.classifier(torch.stack([torch.cat(own).amax(0) for own in leaves]))
+    return network.classifier(torch.stack([torch.cat(own).amax(0) for own in leaves]), data)
 
 
 def dense_rows(rows: SparseRows, width: int) -> Tensor:

@@ -22,6 +22,7 @@ META_WIDTH = 7 + PROFILE_WIDTH + WORDING_WIDTH + LIKENESS_WIDTH + len(STANCES)
 _PROFILE_CENTRE = np.array([7.0, 6.0, 8.5, 6.5, 0.0])
 _PROFILE_SPREAD = np.array([4.0, 2.0, 2.0, 1.5, np.log(2)])
 _STANCE_GAIN = 4.0
+_NEUTRAL_REPLIES = 3  # added to every thread, so that one reply is not a landslide
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,17 @@ class ThreadBatch(Tensors):
     def levels(self) -> tuple[Tensor, ...]:
         """The posts at each depth."""
         return self.depth.argsort(stable=True).split(self.depth.bincount().tolist())
+
+    @cached_property
+    def stance_odds(self) -> Tensor:
+        """[B, stances]: the log of each stance's share of the replies, against an even split."""
+        totals = self.meta.new_zeros(len(self), 1 + len(STANCES))
+        answers = (self.parent >= 0) * (1 - self.meta[:, 1])
+        totals.index_add_(
+            0, self.batch, torch.column_stack([answers, self.meta[:, -len(STANCES) :]])
+        )
+        excess = totals[:, 1:] / _STANCE_GAIN / (totals[:, :1] + _NEUTRAL_REPLIES)
+        return torch.log1p(len(STANCES) * excess)
 
     @classmethod
     def of(cls, threads: Sequence[Thread]) -> Self:

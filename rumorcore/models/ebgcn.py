@@ -87,4 +87,4 @@ class EBGCN(Network):
         losses = {}
         if self.training and edge_losses:
             losses["consistency"] = self.settings.edge_loss * torch.stack(edge_losses).mean()
-        return Output(self.classifier(torch.cat(pooled, dim=1)), weights, losses)
+        return Output(self.classifier(torch.cat(pooled, dim=1), data), weights, losses)

@@ -7,12 +7,14 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 
 from rumorcore.features.featurizer import Settings
+from rumorcore.features.stance import STANCES
 from rumorcore.features.thread_batch import META_WIDTH, ThreadBatch
 from rumorcore.models.base import Shape
 from rumorcore.nn.text_projection import TextProjection
 from rumorcore.nn.two_stage import join_stages
 
 Rate = Annotated[float, Field(ge=0, lt=1)]
+_STANCE_GAIN = 3.0
 
 
 class CascadeSettings(Settings):
@@ -27,6 +29,9 @@ class CascadeSettings(Settings):
     dropout: Rate = 0.0
     two_heads: bool = False
     """One head for rumor against non-rumor, and one for the class of a rumor."""
+    network_share: Annotated[float, Field(ge=0, le=1)] = 1.0
+    """Below 1, with two heads, a rumor's class comes from the replies' stances, plus this much
+    of the network's own answer."""
 
 
 class PostInput(nn.Module):
@@ -64,9 +69,20 @@ class Classifier(nn.Module):
         self.dropout = nn.Dropout(settings.dropout)
         self.linear = nn.Linear(channels, len(shape.labels))
         self.non_rumor = shape.non_rumor if settings.two_heads else None
+        self.network_share = settings.network_share
+        has_stance_head = self.non_rumor is not None and settings.network_share < 1
+        self.stance = nn.Linear(len(STANCES), len(shape.labels) - 1) if has_stance_head else None
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor, data: ThreadBatch) -> Tensor:
         logits, at = self.linear(self.dropout(x)).float(), self.non_rumor
         if at is None:
             return logits
-        return join_stages(-logits[:, at], torch.cat([logits[:, :at], logits[:, at + 1 :]], 1), at)
+        rumors = torch.cat([logits[:, :at], logits[:, at + 1 :]], dim=1)
+        if self.stance is not None:
+            by_stance = self.stance(_STANCE_GAIN * data.stance_odds).float()
+            if self.training:
+                # Each learns alone: together, the network would explain every case by its story.
+                rumors = torch.where(torch.rand_like(rumors[:, :1]) < 0.5, by_stance, rumors)
+            else:
+                rumors = by_stance + self.network_share * rumors
+        return join_stages(-logits[:, at], rumors, at)

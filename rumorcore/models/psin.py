@@ -76,9 +76,8 @@ class PSIN(Network):
         self.fusion = EdgeAttention(width, heads)
         self.post_pool = AttentionPool(2 * width, width)
         self.account_pool = AttentionPool(2 * width, width)
-        self.classifier = nn.Sequential(
-            nn.Linear(4 * width, width), nn.ELU(), Classifier(width, shape, settings)
-        )
+        self.readout = nn.Sequential(nn.Linear(4 * width, width), nn.ELU())
+        self.classifier = Classifier(width, shape, settings)
         self.adversary = (
             nn.Sequential(nn.Linear(4 * width, width), nn.ELU(), nn.Linear(width, shape.topics))
             if settings.adversary and shape.topics > 1
@@ -92,7 +91,7 @@ class PSIN(Network):
         authorship = edges.authorship_pairs(data.author, ancestors)
         ties = torch.cat([data.contacts, data.follows], dim=1)
         summary, more_weights = self._summarise(data, posts, accounts, ties, authorship)
-        logits = self.classifier(summary)
+        logits = self.classifier(self.readout(summary), data)
 
         # Only rumors have follow edges in the training data, so they must not decide that.
         non_rumor = self.shape.non_rumor
@@ -103,7 +102,7 @@ class PSIN(Network):
                 odds = torch.where(followed, odds.detach(), odds)
             else:
                 blind, _ = self._summarise(data, posts, accounts, data.contacts, authorship)
-                odds, _ = split_stages(self.classifier(blind), non_rumor)
+                odds, _ = split_stages(self.classifier(self.readout(blind), data), non_rumor)
             logits = join_stages(odds, rumors, non_rumor)
 
         losses = {}

@@ -45,7 +45,8 @@ class BottomUpRvNN(RvNN):
         states, update = self.tree.bottom_up(
             self.posts(data), data.parent, data.levels, self.settings.mean_of_children
         )
-        return Output(self.classifier(states[data.root]), {"update-gate": Weights(update.mean(1))})
+        logits = self.classifier(states[data.root], data)
+        return Output(logits, {"update-gate": Weights(update.mean(1))})
 
 
 class TopDownRvNN(RvNN):
@@ -73,6 +74,6 @@ class TopDownRvNN(RvNN):
         share = torch.zeros(len(states), device=states.device)
         share[is_leaf] = (won / scatter(won, owner, dim_size=len(data))[owner]).mean(1)
         return Output(
-            self.classifier(pooled),
+            self.classifier(pooled, data),
             {"pooled-share": Weights(share), "update-gate": Weights(update.mean(1))},
         )

@@ -12,8 +12,9 @@ from rumorcore.training.examples import Examples
 
 Folds = Literal["official", "random", "event"]
 FOLDS = 5
-# The fold that stops each scored fold. Fold 2 never does: it has only 8 false PHEME threads.
-STOPS_FOLD = (1, 3, 3, 4, 0)
+# The fold that stops each scored fold. Fold 3 is the smallest with enough of every class, which
+# leaves most to train on. Fold 2 never does: it has only 8 false PHEME threads.
+STOPS_FOLD = (3, 3, 3, 4, 3)
 _FEWEST_CASES = 12
 
 

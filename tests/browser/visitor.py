@@ -85,7 +85,7 @@ class Visitor:
 
     def expect_selected(self, picture, *targets):
         self.page.wait_for_function(
-            "([root, wanted]) => root.selected.map((id) => root.targets[id]).join() === wanted.join()",
+            "([root, all]) => root.selected.map((id) => root.targets[id]).join() === all.join()",
             arg=[self.picture(picture).element_handle(), list(targets)],
         )
 
