@@ -1,4 +1,4 @@
-"""Writes the measured figures into the manual, between each pair of markers that names a table."""
+"""Writes the JSON Schema, and the measured figures between the manual's `table` markers."""
 
 import json
 import re
@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
+
+from rumorcore.readers.native import json_schema
 
 ROOT = Path(__file__).parents[1]
 _MARKED = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -246,3 +248,4 @@ def pages() -> dict[Path, str]:
 if __name__ == "__main__":
     for path, text in pages().items():
         path.write_text(text, "utf-8")
+    (ROOT / "docs" / "schema.json").write_text(json.dumps(json_schema(), indent=1) + "\n", "utf-8")
