@@ -19,7 +19,7 @@ from train.common import RECIPES, bench, examples_of, provenance, work, write_re
 from train.shipping import ship, ship_ensemble
 
 CORPORA = ("pheme", "twitter-threads")
-MEMBERS = ("rvnn-bu", "rvnn-td", "ebgcn", "psin", "baseline")
+MEMBERS = ("rvnn-bu", "rvnn-td", "ebgcn", "psin")
 ENSEMBLE, BASELINE = "ensemble", "baseline"
 STOPS_SHIPPED = 4
 WHERE = "on new stories in English on Twitter"
@@ -32,9 +32,7 @@ Results = Mapping[str, Sequence[FoldResult]]
 
 
 def recipes() -> dict[str, Recipe]:
-    chosen = {
-        name: load_recipe(name, RECIPES / "cascades.toml") for name in MEMBERS if name != BASELINE
-    }
+    chosen = {name: load_recipe(name, RECIPES / "cascades.toml") for name in MEMBERS}
     return chosen | {BASELINE: load_recipe(BASELINE)}
 
 
@@ -57,6 +55,7 @@ def held_out(
 def scores_of(examples: Examples, splits: Sequence[Split], results: Results) -> dict[str, Scores]:
     rows = np.concatenate([split.test for split in splits])
     groups = {ENSEMBLE: MEMBERS, **{name: (name,) for name in results}}
+    groups[f"{ENSEMBLE} with {BASELINE}"] = (*MEMBERS, BASELINE)
     return {
         title: scores_by_corpus(examples, rows, held_out(examples, splits, results, names))
         for title, names in groups.items()
@@ -93,7 +92,8 @@ def build(examples: Examples, splits: Sequence[Split], scores: dict[str, Scores]
     stops = fixed_folds(examples) == STOPS_SHIPPED
     split = Split(np.flatnonzero(~stops), np.flatnonzero(stops), np.arange(0))
     digests = {}
-    for name, recipe in recipes().items():
+    for name in MEMBERS:
+        recipe = recipes()[name]
         folder = work() / f"{name}-{run_key(recipe, examples, split, bench())}"
         calibration, record = shipped_calibration(examples, splits, results, [name])
         checkpoint = as_checkpoint(
@@ -110,7 +110,7 @@ def build(examples: Examples, splits: Sequence[Split], scores: dict[str, Scores]
         digests[name] = ship(checkpoint)
     blend, record = shipped_calibration(examples, splits, results, MEMBERS)
     ensemble = CascadeEnsemble(
-        members={name: digests[name] for name in MEMBERS},
+        members=digests,
         blend=blend,
         record=record,
         stance_precision=stance.measure()["precision"],
@@ -123,7 +123,6 @@ def main() -> None:
     splits = cross_validation(examples, "event")
     result: dict[str, Any] = {"unseen": measure(examples, splits)}
     build(examples, splits, result["unseen"])
-    result["first_fold"] = measure(examples, splits[:1])
     result["seen"] = measure(examples, cross_validation(examples, "random")[:1])
     for trained in CORPORA:
         other = measure(examples, [across_corpora(examples, trained)])

@@ -19,7 +19,7 @@ from rumorcore.schema.fields import CASCADE_LABELS
 from tests.support.cases import example
 
 
-@pytest.mark.parametrize("name", NETWORKS)
+@pytest.mark.parametrize("name", default_names())
 def test_saving_and_loading_changes_no_prediction(name, predictor, tmp_path):
     save(load_checkpoint(name), tmp_path / "copy")
     case = example("bridge" if NETWORKS[name].reads == "cascade" else "bridge-claim")

@@ -27,7 +27,7 @@ def test_a_prediction_has_every_model_and_every_replys_stance(predictor, bridge)
     prediction = predictor.predict(bridge)
     assert tuple(prediction.probabilities) == CASCADE_LABELS
     assert sum(prediction.probabilities.values()) == pytest.approx(1)
-    assert list(prediction.models) == ["rvnn-bu", "rvnn-td", "ebgcn", "psin", "baseline"]
+    assert list(prediction.models) == ["rvnn-bu", "rvnn-td", "ebgcn", "psin"]
     assert list(prediction.stances) == [post.id for post in bridge.posts[1:]]
     assert set(prediction.stances.values()) <= set(STANCES)
     assert (prediction.stances["3"], prediction.stances["4"]) == ("query", "deny")

@@ -21,12 +21,15 @@ CASES = {
 @pytest.fixture(params=NETWORKS)
 def setting(request, predictor):
     """A fresh network, its featuriser and some items."""
-    member, kind = predictor.member(request.param), NETWORKS[request.param]
+    kind = NETWORKS[request.param]
+    member = predictor.member(predictor.models_for(kind.reads)[-1])
     featurizer = member.checkpoint.featurizer
     torch.manual_seed(0)
     shape = Shape(labels=member.checkpoint.labels, sizes=featurizer.sizes, topics=2)
     items = featurizer(CASES[kind.reads](), member.encoder)
-    return kind(shape, kind.settings_type()), featurizer, items
+    shipped = request.param in predictor.models and predictor.member(request.param)
+    settings = shipped.network.settings if shipped else kind.settings_type()
+    return kind(shape, settings), featurizer, items
 
 
 def test_every_parameter_gets_a_gradient(setting):
