@@ -107,7 +107,8 @@ def run_ablation(study: str, model: str, change: dict[str, Any]) -> dict[str, An
 
 
 def main(names: Sequence[str]) -> None:
-    studies, ablations = {}, {}
+    studies: dict[str, Any] = {}
+    ablations: dict[str, Any] = {}
     for name in names or STUDIES:
         studies[name] = run_study(STUDIES[name])
         for model, scores in studies[name]["models"].items():

@@ -132,8 +132,8 @@ def claims() -> str:
     return (
         table(["Claims", "Model", "Accuracy, true against false", "Macro-F1, three classes"], rows)
         + f"\nOf {other['cases']} claims given another claim's evidence, {other['conclusive']:.1%} "
-        f"got a conclusive true or false.\nThe default GET's macro-F1 on the first official fold is "
-        f"{' and '.join(on_own_data)}.\n"
+        f"got a conclusive true or false.\nThe default GET's macro-F1 on the first official fold "
+        f"is {' and '.join(on_own_data)}.\n"
     )
 
 

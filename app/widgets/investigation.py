@@ -1,7 +1,8 @@
 """The views that go from a cascade's verdict to its reasons."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -60,7 +61,7 @@ def posts_that_mattered(
 
     def table(key: str, removals: list["Removal"], **more: list[int]) -> None:
         ids = [removal.post for removal in removals]
-        columns = {
+        columns: dict[str, Sequence[Any]] = {
             **more,
             "Verdict moves (points)": [round(100 * own.shift, 1) for own in removals],
             f"Change in {influence.label}": [round(100 * own.change, 1) for own in removals],
@@ -164,9 +165,7 @@ def what_if(study: Study, predictor: "Predictor") -> None:
             st.button(
                 label, on_click=study.edits.append, args=((edit, words),), disabled=not possible
             )
-        st.button(
-            "Undo", on_click=study.edits.pop, disabled=not study.edits, icon=":material/undo:"
-        )
+        st.button("Undo", on_click=study.undo, disabled=not study.edits, icon=":material/undo:")
     with st.form("reply", clear_on_submit=True, border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
         text = row.text_input("A reply to it", placeholder="That is not true, I was there")

@@ -1,6 +1,6 @@
 """Measured scores, in words and in tables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -24,7 +24,7 @@ def score_in_words(predictor: "Predictor", name: str) -> str:
     return f"Held-out macro-F1: {', '.join(own)}."
 
 
-def score_table(rows: list[Mapping[str, Any]]) -> None:
+def score_table(rows: Sequence[Mapping[str, Any]]) -> None:
     table = pd.DataFrame(rows)
     formats = {
         str(name): st.column_config.NumberColumn(format="%.3f")

@@ -48,6 +48,9 @@ class Study:
         self.post = next(post.id for post in self.cascade.posts if post.user == user)
         self.account = user
 
+    def undo(self) -> None:
+        del self.edits[-1:]
+
     def act_on(self, kind: str, key: str) -> None:
         """A click on a node. The page sends its target, so it is checked before use."""
         if kind == "post" and key in self.posts:

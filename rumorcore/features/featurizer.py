@@ -50,7 +50,7 @@ class Featurizer(ABC):
 
     @staticmethod
     @abstractmethod
-    def collate(items: Sequence[Any]) -> Any: ...
+    def collate(items: Sequence[Any], /) -> Any: ...
 
     def batches(self, items: Iterable[Any]) -> Iterator[Any]:
         return map(self.collate, chunks_of(items))

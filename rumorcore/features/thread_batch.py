@@ -73,7 +73,7 @@ class ThreadBatch(Tensors):
         return torch.log1p(len(STANCES) * excess)
 
     @classmethod
-    def of(cls, threads: Sequence[Thread]) -> Self:
+    def of(cls, threads: Sequence[Thread], /) -> Self:
         sizes = [len(thread) for thread in threads]
         accounts = [len(thread.profile) for thread in threads]
         roots, first_accounts = np.cumsum([0, *sizes[:-1]]), np.cumsum([0, *accounts[:-1]])

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from pydantic import BaseModel, ConfigDict
 
+from rumorcore.features.onednn import use_onednn
 from rumorcore.schema.errors import CheckpointError, NetworkError
 
 Progress = Callable[[int, int], None]
@@ -91,6 +92,8 @@ class Transformer:
         if any("pooler" not in key for key in loading["missing_keys"]):
             raise CheckpointError(f"{source.name} lacks weights that this use of it needs.")
         self.model.to(device).eval().requires_grad_(False)
+        if device.type == "cpu":
+            use_onednn(self.model)
         self.device = device
         self._tokenizing = threading.Lock()
 

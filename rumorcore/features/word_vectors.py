@@ -14,7 +14,7 @@ def word_vectors(words: list[str], settings: FeatureSettings, encoder: Encoder) 
     vectors = (
         _glove(Path(settings.glove), words) if settings.glove else encoder.encode(words).vectors
     )
-    known = vectors.any(axis=1)
+    known = np.count_nonzero(vectors, axis=1) > 0
     centred = (vectors - vectors[known].mean(0)) * known[:, None]
     _, axes = np.linalg.eigh(centred.T @ centred)
     reduced = centred @ axes[:, ::-1][:, : settings.word_width]

@@ -144,7 +144,7 @@ class Predictor:
 
     def _choose(self, models: ModelName | Sequence[ModelName] | None) -> None:
         given = [models] if isinstance(models, str | os.PathLike) else models or _default_models()
-        self.models = list(dict.fromkeys(map(os.fspath, given)))
+        self.models = list(dict.fromkeys(os.fspath(name) for name in given))
         for name in self.models:
             self._reads(name)  # a name that is wrong fails now, not at the first prediction
 

@@ -48,8 +48,10 @@ USUAL_NAMES = {
     "speaker": "speaker claimant claim_source",
     "publisher": "publisher evidence_source source domain site",
 }
-CHOOSABLE = ("text", "id", "parent", "user", "time", "url", "thread", "label", "event")
-CHOOSABLE += ("claim", "evidence", "speaker", "publisher")
+CHOOSABLE = (
+    *("text", "id", "parent", "user", "time", "url", "thread", "label", "event"),
+    *("claim", "evidence", "speaker", "publisher"),
+)
 
 
 def _bare(name: str) -> str:

@@ -47,7 +47,7 @@ def fit_blend(
     for _ in range(3):
         optimizer.step(loss)
     values = [part.detach().round(decimals=5).tolist() for part in parts()]
-    return Blend(**dict(zip(Blend.model_fields, values, strict=True)))
+    return Blend.model_validate(dict(zip(Blend.model_fields, values, strict=True)))
 
 
 def fit_record(

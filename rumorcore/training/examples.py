@@ -64,7 +64,7 @@ class Examples:
             return weights
         if weighting == "events":
             _, event, sizes = np.unique(self.events[rows], return_inverse=True, return_counts=True)
-            weights = sizes[event] ** -0.5
+            weights /= np.sqrt(sizes[event])
         for corpus in np.unique(self.corpus[rows]):
             for target, share in enumerate(self._class_shares):
                 group = (self.corpus[rows] == corpus) & (self.targets[rows] == target)

@@ -49,4 +49,6 @@ class StanceHeads:
     @cached_property
     def _shipped(self) -> StanceHead | None:
         ensemble = None if self.refit else default_ensembles().cascade
-        return ensemble and load_checkpoint(next(iter(ensemble.members))).featurizer.stance
+        if ensemble is None:
+            return None
+        return load_checkpoint(next(iter(ensemble.members))).featurizer.stance

@@ -42,7 +42,8 @@ def train(
         run.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise CheckpointError(f"{out} cannot be written: {error.strerror}.") from error
-    fitted = bench.fit(recipe, examples, split, run, start and (start.network, start.featurizer))
+    learnt = (start.network, start.featurizer) if start else None
+    fitted = bench.fit(recipe, examples, split, run, learnt)
 
     labels, targets = examples.labels, examples.targets
     weights = examples.weights(split.stop, recipe.training.weighting)

@@ -68,7 +68,7 @@ class Pseudonyms:
     def case(self, case: C) -> C:
         if not self._active:
             return case
-        changes = {
+        changes: dict[str, object] = {
             "id": None,
             "claim": case.claim and self.text(case.claim),
             "speaker": case.speaker and self._names.get(_words(case.speaker), "a speaker"),

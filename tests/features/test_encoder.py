@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+import torch
 
 from rumorcore.features.cache import DiskCache, MemoryCache, cached_rows
 from rumorcore.features.encoder import Encoder
+from rumorcore.features.onednn import use_onednn
 from rumorcore.features.transformer import batches_of_like_length
 
 
@@ -38,3 +40,13 @@ def test_a_vector_does_not_depend_on_its_batch(encoder):
     )
     assert together.cut.tolist() == [False, False, False, True]
     assert np.linalg.norm(together.vectors, axis=1) == pytest.approx([1, 0, 1, 1], abs=1e-5)
+
+
+def test_onednn_gives_a_plain_network_its_own_answers():
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(torch.nn.Linear(8, 16), torch.nn.Linear(16, 4, bias=False))
+    x = torch.randn(5, 3, 8).transpose(0, 1)
+    with torch.inference_mode():
+        plain = network(x)
+        use_onednn(network)
+        torch.testing.assert_close(network(x), plain)

@@ -30,8 +30,13 @@ def test_a_prediction_has_every_model_and_every_replys_stance(predictor, bridge)
     assert list(prediction.models) == ["rvnn-bu", "rvnn-td", "ebgcn", "psin"]
     assert list(prediction.stances) == [post.id for post in bridge.posts[1:]]
     assert set(prediction.stances.values()) <= set(STANCES)
-    assert (prediction.stances["3"], prediction.stances["4"]) == ("query", "deny")
     assert "in 10 on new stories in English on Twitter" in prediction.record
+
+
+def test_plain_denials_and_questions_are_found(predictor):
+    texts = ["The ferry has sunk", "This is not true", "What is your source?", "Praying for them"]
+    stances = predictor.predict(tree([0, 0, 0], texts)).stances
+    assert list(stances.values()) == ["deny", "query", "comment"]
 
 
 def test_neither_the_order_of_posts_nor_the_batch_matters(predictor, bridge):
