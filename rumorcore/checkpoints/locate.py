@@ -27,6 +27,8 @@ def folder_of(name: str) -> Path:
         return Path(name)
     if hub_id := _HUB_ID.fullmatch(name):
         return hub.download(hub_id[1], hub_id[2])
+    if name == NLI_NAME:
+        raise CheckpointError(f"{NLI_NAME} is a pretrained model, and has no checkpoint.")
     known = [*default_names(), NLI_NAME]
     raise CheckpointError(
         f"There is no model '{name}'.{suggestion(name, known)} Give one of {', '.join(known)}, "

@@ -5,6 +5,9 @@ import platform
 import torch
 from torch import Tensor, nn
 
+# oneDNN keeps a compiled kernel for each shape that it meets, which unrounded comes to a gigabyte.
+_ROWS_A_STEP = 32
+
 
 class _Linear(nn.Module):
     """The same float32 arithmetic, by the operator that `torch.compile` would choose."""
@@ -14,7 +17,11 @@ class _Linear(nn.Module):
         self.weight, self.bias = linear.weight, linear.bias
 
     def forward(self, x: Tensor) -> Tensor:
-        return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
+        rows = x.flatten(0, -2)
+        spare = -len(rows) % _ROWS_A_STEP
+        padded = torch.cat([rows, rows.new_zeros(spare, rows.size(1))]) if spare else rows
+        out = torch.ops.mkldnn._linear_pointwise(padded, self.weight, self.bias, "none", [], "")
+        return out[: len(rows)].unflatten(0, x.shape[:-1])
 
 
 def use_onednn(frozen: nn.Module) -> None:

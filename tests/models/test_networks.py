@@ -22,7 +22,7 @@ CASES = {
 def setting(request, predictor):
     """A fresh network, its featuriser and some items."""
     kind = NETWORKS[request.param]
-    member = predictor.member(predictor.models_for(kind.reads)[-1])
+    member = predictor.member("get" if kind.reads == "claim" else "psin")
     featurizer = member.checkpoint.featurizer
     torch.manual_seed(0)
     shape = Shape(labels=member.checkpoint.labels, sizes=featurizer.sizes, topics=2)
