@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rumorcore.corpora.corpus import event_folds
-from rumorcore.features.stance import STANCES
+from rumorcore.features.stance import STANCES, chosen_stances
 from rumorcore.training import metrics
 from rumorcore.training.provenance import versions
 from rumorcore.training.stance_source import StanceHeads
@@ -23,9 +23,9 @@ def measure() -> dict[str, Any]:
         assert head is not None
         probabilities[fold == held] = head.probabilities(replies.posts)[fold == held]
     rows = fold >= 0
-    scores = metrics.score(
-        replies.targets[rows], probabilities[rows], STANCES, replies.events[rows]
-    )
+    guesses = np.eye(len(STANCES))[chosen_stances(probabilities, replies.posts.texts)]
+    scores = metrics.score(replies.targets[rows], guesses[rows], STANCES, replies.events[rows])
+    del scores["reliability"], scores["calibration_error"]
     matrix = np.array(scores["confusion"])
     precision = (matrix.diagonal() / matrix.sum(0)).round(3).tolist()
     return scores | {"precision": dict(zip(STANCES, precision, strict=True))}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from rumorcore.checkpoints.locate import default_ensembles
-from rumorcore.features.stance import STANCES
+from rumorcore.features.stance import STANCES, chosen_stances, post_texts
 from rumorcore.features.transformer import Progress
 from rumorcore.inference.cautions import cascade_notices, language_notices, prediction_of
 from rumorcore.inference.panel import Opinion, Outputs, averaged, in_order_of, run_members
@@ -50,9 +50,10 @@ class CascadePanel:
                 *language_notices(cascade, self._languages),
                 *cascade_notices(cascade, cut, self._platforms),
             ]
+            chosen = chosen_stances(thread.stance, post_texts(cascade))
             stances = {
                 post.id: STANCES[stance]
-                for post, stance in zip(cascade.posts, thread.stance.argmax(1), strict=True)
+                for post, stance in zip(cascade.posts, chosen, strict=True)
                 if post.parent and not post.missing
             }
             predictions.append(

@@ -34,9 +34,15 @@ def test_a_prediction_has_every_model_and_every_replys_stance(predictor, bridge)
 
 
 def test_plain_denials_and_questions_are_found(predictor):
-    texts = ["The ferry has sunk", "This is not true", "What is your source?", "Praying for them"]
-    stances = predictor.predict(tree([0, 0, 0], texts)).stances
-    assert list(stances.values()) == ["deny", "query", "comment"]
+    replies = {
+        "Not true. I sailed on it five minutes ago and it is fine": "deny",
+        "That photo is fake. It is a different boat, from years ago": "deny",
+        "Is it fake?": "query",
+        "What is your source?": "query",
+        "Praying for them": "comment",
+    }
+    thread = tree([0] * len(replies), ["The ferry has sunk", *replies])
+    assert list(predictor.predict(thread).stances.values()) == list(replies.values())
 
 
 def test_neither_the_order_of_posts_nor_the_batch_matters(predictor, bridge):

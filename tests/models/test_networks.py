@@ -34,6 +34,7 @@ def setting(request, predictor):
 
 def test_every_parameter_gets_a_gradient(setting):
     network, featurizer, items = setting
+    network.requires_grad_()  # a recipe may freeze GET's word vectors
     targets = torch.arange(len(items)) % 2
     output = network(featurizer.collate(items), targets)
     loss = torch.nn.functional.cross_entropy(output.logits, targets)

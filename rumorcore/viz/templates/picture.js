@@ -84,7 +84,7 @@ function drawPicture(root, data, onClick) {
     drawing.content = content;
     drawing.edges.clear();
     drawing.nodes.clear();
-    drawing.nodes.add(data.nodes.map((node) => ({ ...node, font: { color: colour, size: 15 } })));
+    drawing.nodes.add(data.nodes.map((node) => ({ ...node, font: { color: colour, size: 11 } })));
     drawing.edges.add(data.edges.map((edge) => ({ ...edge })));
     drawLegend(drawing.legend, data);
     if (!drawing.moved && !(data.hold && drawing.fitted)) drawing.fit();
