@@ -54,12 +54,12 @@ CHOOSABLE = (
 )
 
 
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
 _RANKS = {
-    _bare(name): (field, rank)
+    bare_name(name): (field, rank)
     for field, names in USUAL_NAMES.items()
     for rank, name in enumerate(names.split())
 }
@@ -68,7 +68,7 @@ _RANKS = {
 @lru_cache(maxsize=1_000)
 def field_named(name: str) -> str:
     """The field that a column of this name holds, or "" for none."""
-    return _RANKS.get(_bare(name), ("", 0))[0]
+    return _RANKS.get(bare_name(name), ("", 0))[0]
 
 
 def check_fields(chosen: Mapping[str, str]) -> None:
@@ -79,8 +79,10 @@ def check_fields(chosen: Mapping[str, str]) -> None:
 
 def find_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
     """The column of each field. The user's choices come before the usual names."""
-    names = [_bare(name) for name in header]
-    found = {f: names.index(_bare(name)) for f, name in chosen.items() if _bare(name) in names}
+    names = [bare_name(name) for name in header]
+    found = {
+        f: names.index(bare_name(name)) for f, name in chosen.items() if bare_name(name) in names
+    }
     usual = sorted((_RANKS[name][::-1], at) for at, name in enumerate(names) if name in _RANKS)
     for (_, field), at in usual:
         if at not in found.values() and field not in chosen:

@@ -16,7 +16,10 @@ def parse(text: str) -> Any:
     except RecursionError:
         return _parse_deep(text)
     except json.JSONDecodeError as error:
-        cut_off = error.pos >= len(text.rstrip()) - 5 or error.msg.startswith("Unterminated")
+        rest = text[error.pos :].strip()
+        cut_off = error.msg.startswith("Unterminated") or (
+            len(rest) <= 5 and not rest.endswith(("}", "]"))
+        )
         where = f"line {error.lineno}, " if "\n" in text.strip() else ""
         where += f"column {error.colno}"
         if cut_off:

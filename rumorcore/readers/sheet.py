@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -18,6 +19,7 @@ Candidate = Callable[[], Rows]
 
 _HEADER_WITHIN = 20
 _PREVIEW_ROWS = 5
+_FOOTER = re.compile(r"(grand )?totals?:?|```", re.IGNORECASE)
 
 csv.field_size_limit(limits.DOCUMENT_BYTES.most)
 
@@ -29,15 +31,18 @@ class Sheet:
     body: Callable[[], Rows]
 
     def records(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row's cells by field, less empty rows and repeats of the header."""
+        """Each row's cells by field, less empty rows, repeats of the header and totals."""
         for number, cells in self.body():
             if any(cells[len(self.header) :]):
                 raise InputError(
                     f"Row {number} has more cells than the header. Put quotes around any text "
                     "that contains the separator."
                 )
-            if any(cells) and cells != self.header:
-                yield number, {f: cells[at] for f, at in self.columns.items() if at < len(cells)}
+            if not any(cells) or cells == self.header:
+                continue
+            row = {field: cells[at] for field, at in self.columns.items() if at < len(cells)}
+            if row.get("text") or row.get("claim") or not _FOOTER.fullmatch(cells[0]):
+                yield number, row
 
     def ask(self, message: str) -> ColumnsError:
         preview = [cells for _, cells in islice(self.body(), _PREVIEW_ROWS)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import unescape
 from typing import Any
 
+from rumorcore.readers.columns import bare_name
 from rumorcore.readers.harvest import Harvest
 from rumorcore.readers.reddit import DELETED_AUTHORS
 from rumorcore.readers.report import Failure, Report
@@ -91,8 +92,8 @@ class _Table:
 
     @classmethod
     def of(cls, sheet: Sheet, rows: list[Row], options: Options) -> "_Table":
-        names = {name.casefold() for name in sheet.header}
-        platform = next((p for name, p in _PLATFORM_COLUMNS.items() if name in names), None)
+        names = set(map(bare_name, sheet.header))
+        platform = next((p for n, p in _PLATFORM_COLUMNS.items() if bare_name(n) in names), None)
         if any(_REDDIT_ID.fullmatch(row.get("parent", "")) for row in rows):
             platform = "reddit"
         orders = {date_order_of(row.get(f, "")) for row in rows for f in ("time", "created")}

@@ -78,6 +78,13 @@ def to_count(value: Any) -> Any:
     return None if isinstance(value, int | float) and value < 0 else value
 
 
+def to_flag(value: Any) -> Any:
+    if is_blank(value):
+        return None
+    # pandas writes 1.0 and 0.0 in a column that has blanks.
+    return value.removesuffix(".0") if isinstance(value, str) else value
+
+
 def date_order_of(value: str) -> DateOrder | None:
     """The order of day and month, where this value alone settles it."""
     match = _DAY_AND_MONTH.search(value)
@@ -158,7 +165,7 @@ Id = Annotated[str, BeforeValidator(_optional_id)]
 OptionalId = Annotated[str | None, BeforeValidator(_optional_id)]
 Label = Annotated[str | None, BeforeValidator(to_label)]
 Count = Annotated[int | None, BeforeValidator(to_count)]
-Flag = Annotated[bool | None, BeforeValidator(lambda value: None if is_blank(value) else value)]
+Flag = Annotated[bool | None, BeforeValidator(to_flag)]
 Time = Annotated[datetime | None, BeforeValidator(lambda value: to_time(value))]
 Version = Annotated[int, AfterValidator(_known_version)]
 

@@ -43,6 +43,7 @@ def test_hand_written_replies_and_a_pasted_thread_give_the_same_tree():
     [
         (" \n", "empty"),
         (LINE[:-20], "cut off"),
+        ('{"posts": [],}', "not valid JSON"),
         ("{'posts': []}", "not valid JSON"),
         ("<!DOCTYPE html>\n<html><body>Log in</body></html>", "HTML web page"),
         ({"error": "NotFound"}, "error message"),

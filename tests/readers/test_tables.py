@@ -32,6 +32,7 @@ AS_SAVED = {
     "tabs": table(separator="\t"),
     "title": "Replies, saved on Sunday\n\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n,,,,\n\n"),
+    "a total": CLEAN + "Total,,,,\n",
     "padded cells": table(separator=" , "),
     "other names": table("Post ID,Reply To,COMMENT,Author,Date"),
     "dates": CLEAN.replace("2026-03-01T", "1 March 2026 ").replace(".000Z", ""),
@@ -42,6 +43,12 @@ AS_SAVED = {
 @pytest.mark.parametrize("how", AS_SAVED)
 def test_a_table_as_people_save_it_equals_the_clean_one(how):
     assert read_table(AS_SAVED[how]) == read_table(CLEAN)
+
+
+def test_flags_and_platform_columns_read_however_they_are_spelt():
+    (cascade,) = read_table("Id,To Tweetid,Text,User,Verified\n1,,Hi,a,1.0\n2,1,Oh,b,0.0\n")
+    assert [user.verified for user in cascade.users] == [True, False]
+    assert cascade.platform == "twitter"
 
 
 def test_long_ids_stay_strings_and_na_is_a_text():
