@@ -33,6 +33,8 @@ CLAIM_SETS = ("fever-symmetric", "fool-me-twice", "climate-fever")
 MISMATCHED, MISMATCHED_A_SET = "mismatched", 100
 WHERE = "on held-out claims from FEVER-Symmetric, Fool Me Twice and Climate-FEVER"
 INVERSE_PENALTY = 1.0
+BALANCE = 0.5
+"""At 1 every class weighs the same in all; at 0 every claim does. Two sets have no unverified."""
 
 
 def build_get() -> str:
@@ -69,7 +71,9 @@ def fit_linear(
     table = np.array([list(signals[at].values()) for at in rows])
     spread = table.std(0)
     fitted = LogisticRegression(C=INVERSE_PENALTY, max_iter=1_000)
-    fitted.fit(table / spread, examples.targets[rows], examples.weights(rows, "none"))
+    targets = examples.targets[rows]
+    by_class = np.bincount(targets)[targets] ** -BALANCE
+    fitted.fit(table / spread, targets, by_class / by_class.mean())
     weights = (fitted.coef_ / spread).T.round(5).tolist()
     return LinearBlend(
         weights=dict(zip(signals[0], weights, strict=True)),

@@ -26,6 +26,8 @@ def signals_of(reading: Reading, log_probabilities: np.ndarray) -> dict[str, flo
     return {
         "joined-supports": float(joined[SUPPORTS] - joined[NEITHER]),
         "joined-refutes": float(joined[REFUTES] - joined[NEITHER]),
+        "chance-supports": float(reading.joined[SUPPORTS]),
+        "chance-refutes": float(reading.joined[REFUTES]),
         "strongest-supports": float(strongest[SUPPORTS]),
         "strongest-refutes": float(strongest[REFUTES]),
         "closeness": max(closeness),
