@@ -44,6 +44,12 @@ _VERDICT = regex.compile(
     r"|made up|baseless|unfounded|debunked|incorrect|wrong|nonsense|satire)\b|\bno truth\b",
     regex.IGNORECASE,
 )
+_DOUBT = regex.compile(
+    r"\b(?:not?|never|false(?:ly)?|untrue|wrong(?:ly)?|incorrect(?:ly)?|mistaken(?:ly)?|baseless\w*"
+    r"|unfounded|fake|hoax|myth|bogus|debunk\w*|den(?:y|ie[sd])|refut\w+|reject\w*|dismiss\w*"
+    r"|misleading|fabricat\w+|contrary|despite|but|although|however|while)\b|n['’]t\b",
+    regex.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -81,20 +87,28 @@ def coverage(claim_stems: set[str], text: str) -> float:
     return len(claim_stems & stems_of(text)) / max(len(claim_stems), 1)
 
 
+def _adds(pattern: regex.Pattern[str], claim: str, sentence: str) -> bool:
+    own = {word.casefold() for word in pattern.findall(claim)}
+    return any(word.casefold() not in own for word in pattern.findall(sentence))
+
+
 def only_reports(claim: str, sentence: str) -> bool:
     """Whether a sentence repeats the claim as something that is being said.
 
     Words of the claim itself do not count, and neither does citing an authority.
     """
-
-    def adds(pattern: regex.Pattern[str]) -> bool:
-        own = {word.casefold() for word in pattern.findall(claim)}
-        return any(word.casefold() not in own for word in pattern.findall(sentence))
-
-    hearsay = adds(_HEARSAY) or (
-        adds(_SAYING) and not adds(_AUTHORITY) and not _SAYING.search(claim)
+    hearsay = _adds(_HEARSAY, claim, sentence) or (
+        _adds(_SAYING, claim, sentence)
+        and not _adds(_AUTHORITY, claim, sentence)
+        and not _SAYING.search(claim)
     )
     return hearsay and coverage(stems_of(claim), sentence) >= 0.5
+
+
+def repeats_without_doubt(claim: str, text: str) -> bool:
+    """Whether a text has all of the claim's words, and none of its own against them."""
+    differs = _adds(_DOUBT, claim, text) or _adds(_DOUBT, text, claim)
+    return coverage(stems_of(claim), text) == 1 and not differs
 
 
 def passes_verdict(claim: str, text: str) -> bool:

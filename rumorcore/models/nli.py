@@ -13,6 +13,7 @@ from rumorcore.features.passages import (
     coverage,
     only_reports,
     passes_verdict,
+    repeats_without_doubt,
 )
 from rumorcore.features.transformer import LOADING, Pretrained, Progress, Transformer
 from rumorcore.features.words import stems_of
@@ -164,7 +165,9 @@ class NLI:
     ) -> WindowReading:
         """These models take "a viral post says X" as support for X, so read it again without."""
         reported = tuple(s for s in window.sentences if only_reports(claim, s))
-        if not reported or probabilities.argmax() == REFUTES:
+        if not reported or (
+            probabilities.argmax() == REFUTES and not self._misreads(claim, " ".join(reported))
+        ):
             return WindowReading(window, probabilities, reported)
         rest = replace(window, sentences=tuple(s for s in window.sentences if s not in reported))
         probabilities = self.infer([(rest.text, claim)])[0]
@@ -173,6 +176,12 @@ class NLI:
             spelt_out = replace(window, preface=f"It is not true that {claim.rstrip('. ')}.")
             return WindowReading(spelt_out, self.infer([(spelt_out.text, claim)])[0], reported)
         return WindowReading(rest, probabilities, reported)
+
+    def _misreads(self, claim: str, report: str) -> bool:
+        """The model can also take a bare "some allege X" to refute X."""
+        return repeats_without_doubt(claim, report) and (
+            self.infer([(report, claim)])[0].argmax() == REFUTES
+        )
 
     def _deciding_sentence(self, claim: str, passage: WindowReading) -> str:
         stems = stems_of(claim)

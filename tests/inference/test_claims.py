@@ -34,6 +34,12 @@ def test_the_verdict_follows_the_evidence(predictor, evidence, label):
     assert "Fool Me Twice" in prediction.record
 
 
+def test_a_bare_allegation_is_not_taken_for_a_refutation(predictor):
+    claim = "the city council banned dogs from all parks"
+    assert check(predictor, f"Some residents allege {claim}.", claim=claim).label == "unverified"
+    assert check(predictor, f"Posts falsely claim that {claim}.", claim=claim).label == "false"
+
+
 def test_negating_a_claim_flips_its_verdict(predictor):
     negated = "The Exampleton zoo has not closed."
     assert [check(predictor, own, claim=negated).label for own in (SUPPORT, REFUTATION)] == [
