@@ -95,12 +95,14 @@ def show_table(outcomes: list["Outcome"], columns: list[str], key: str) -> None:
             ),
             "predictions.csv",
             "text/csv",
+            on_click="ignore",
         )
         st.download_button(
             "Download as JSON Lines",
             lambda: "".join(json_line(outcomes[at].result) for at in kept),
             "predictions.jsonl",
             "application/jsonl",
+            on_click="ignore",
         )
         st.caption(f"{len(kept):,} of {len(rows):,} rows")
 

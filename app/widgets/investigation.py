@@ -73,7 +73,8 @@ def posts_that_mattered(
     which = "each in turn" if len(influence.posts) == influence.replies else "the likeliest first"
     st.caption(
         f"{len(influence.posts):,} of {influence.replies:,} replies were removed and tested, "
-        f"{which}. The verdict moves by the probability that passes between its classes."
+        f"{which}. The verdict moves by the probability that passes between its classes. The first "
+        f"five are those that move it furthest together: {100 * influence.together:.1f} points."
     )
     table("mattered", influence.posts[:_LISTED])
     if branches := influence.branches[:_LISTED]:

@@ -16,6 +16,7 @@ from rumorcore.schema.prediction import ModelVerdict
 # Every removal is a pass over the whole thread, so this bounds removals times posts.
 _POSTS_IN_ALL = 40_000
 _FEWEST_REMOVALS = 8
+LEADING = 5
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,10 @@ class Influence:
 
     label: str
     posts: list[Removal]
+    """Each of the first five moves it furthest together with those before. The rest go by shift."""
     branches: list[Removal]
+    together: float
+    """The shift without all of those five."""
     replies: int
     """How many replies there are. In a large thread, `posts` holds only the likeliest."""
 
@@ -65,20 +69,30 @@ def measure(panel: CascadePanel, cascade: Cascade, progress: Progress | None = N
     removed = [[posts[at].id] for at in tested]
     removed += [[post.id for post in cascade.branch(posts[at].id)] for at in forks]
     whole, _ = next(verdicts_on(panel, [cascade]))
-    removals = []
+    removals, moves = [], []
     for ids, (verdict, _) in zip(
         removed, verdicts_on(panel, map(cascade.without, removed)), strict=True
     ):
         change = verdict.probabilities[whole.label] - whole.probabilities[whole.label]
         shift = shift_between(whole, verdict)
         removals.append(Removal(ids[0], len(ids), shift, change, verdict.label))
+        moves.append([verdict.probabilities[name] - p for name, p in whole.probabilities.items()])
         if progress:
             progress(len(removals), len(removed))
-    singles, branches = (
-        sorted(part, key=lambda removal: -removal.shift)
-        for part in (removals[: len(tested)], removals[len(tested) :])
-    )
-    return Influence(whole.label, singles, branches, len(replies))
+    singles = [removals[at] for at in _ranked(np.array(moves[: len(tested)]))]
+    branches = sorted(removals[len(tested) :], key=lambda removal: -removal.shift)
+    rest, _ = next(verdicts_on(panel, [cascade.without([own.post for own in singles[:LEADING]])]))
+    return Influence(whole.label, singles, branches, shift_between(whole, rest), len(replies))
+
+
+def _ranked(moves: np.ndarray) -> list[int]:
+    """From [removals, classes]. The largest moves often pull opposite ways, and would cancel."""
+    left = sorted(range(len(moves)), key=lambda at: -np.abs(moves[at]).sum())
+    leading: list[int] = []
+    while left and len(leading) < LEADING:
+        totals = np.abs(moves[leading].sum(0) + moves[left]).sum(1)
+        leading.append(left.pop(int(totals.argmax())))
+    return leading + left
 
 
 def _promise(panel: CascadePanel, cascade: Cascade, below: np.ndarray) -> np.ndarray:

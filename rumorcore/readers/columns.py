@@ -80,9 +80,8 @@ def check_fields(chosen: Mapping[str, str]) -> None:
 def find_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
     """The column of each field. The user's choices come before the usual names."""
     names = [bare_name(name) for name in header]
-    found = {
-        f: names.index(bare_name(name)) for f, name in chosen.items() if bare_name(name) in names
-    }
+    wanted = {field: bare_name(name) for field, name in chosen.items() if name}
+    found = {field: names.index(name) for field, name in wanted.items() if name in names}
     usual = sorted((_RANKS[name][::-1], at) for at, name in enumerate(names) if name in _RANKS)
     for (_, field), at in usual:
         if at not in found.values() and field not in chosen:

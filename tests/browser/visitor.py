@@ -81,6 +81,8 @@ class Visitor:
 
     def click_node(self, kind, key, picture=0):
         own = self.picture(picture)
+        own.scroll_into_view_if_needed()
+        self.settle()
         own.locator("canvas").click(position=own.evaluate(NODE_ON_SCREEN, [kind, key]))
 
     def expect_selected(self, picture, *targets):
@@ -92,7 +94,10 @@ class Visitor:
     def click_row(self, row):
         """Tables are drawn on a canvas, with rows of 35 pixels."""
         table = self.page.get_by_test_id("stDataFrame").locator("visible=true").first
-        table.click(position={"x": 150, "y": 35 * row + 52})
+        table.scroll_into_view_if_needed()
+        self.settle()
+        table.hover(position=(position := {"x": 150, "y": 35 * row + 52}))
+        table.click(position=position, delay=50)
         self.settle()
 
     @property

@@ -16,6 +16,17 @@ def test_a_ranked_removal_is_what_the_what_if_finds(predictor, bridge):
         assert removal.shift == pytest.approx(shift_between(before, after), abs=1e-5)
 
 
+def test_the_first_five_are_measured_together_and_do_not_cancel(predictor, bridge):
+    found = predictor.influence(bridge)
+
+    def shift_without(removals):
+        _, before, after = predictor.what_if(bridge, *(RemovePost(own.post) for own in removals))
+        return shift_between(before, after)
+
+    assert found.together == pytest.approx(shift_without(found.posts[:5]), abs=1e-5)
+    assert found.together > shift_without(sorted(found.posts, key=lambda own: -own.shift)[:5])
+
+
 def test_a_large_thread_has_only_its_likeliest_replies_tested(predictor, monkeypatch):
     monkeypatch.setattr(influence, "_POSTS_IN_ALL", 1_000)
     found = predictor.influence(tree([0] * 99))

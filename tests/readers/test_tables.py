@@ -117,3 +117,8 @@ def test_labels_join_by_id_or_link_and_the_unmatched_are_named():
         (None, None),
     ]
     assert labels.notes() == ["1 label(s) matched no case: t9"]
+
+
+def test_a_field_that_is_switched_off_matches_no_empty_cell():
+    columns = {"text": "Said", "url": "", "thread": "", "label": "", "event": "", "claim": ""}
+    assert read_table(table("id,parent,Said,user,time"), columns=columns) == read_table(CLEAN)
