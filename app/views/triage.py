@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 from widgets import intake, models
 from widgets.draft import go_to
+from widgets.exports import download
 from widgets.frame import guarded
 from widgets.intake import Intake
 from widgets.workload import Workload, json_line
@@ -87,7 +88,7 @@ def show_table(outcomes: list["Outcome"], columns: list[str], key: str) -> None:
             st.session_state.pop(f"{case.kind}-intake", None)
             go_to(case)
         columns = [*columns, "error"]
-        st.download_button(
+        download(
             "Download as CSV",
             lambda: (
                 "\ufeff"
@@ -95,14 +96,12 @@ def show_table(outcomes: list["Outcome"], columns: list[str], key: str) -> None:
             ),
             "predictions.csv",
             "text/csv",
-            on_click="ignore",
         )
-        st.download_button(
+        download(
             "Download as JSON Lines",
             lambda: "".join(json_line(outcomes[at].result) for at in kept),
             "predictions.jsonl",
             "application/jsonl",
-            on_click="ignore",
         )
         st.caption(f"{len(kept):,} of {len(rows):,} rows")
 

@@ -11,6 +11,17 @@ from rumorcore.schema import Cascade, Case, Prediction
 if TYPE_CHECKING:
     from rumorcore.inference.predictor import Predictor
 
+# A rerun would withdraw the other buttons' files just as one of them is pressed.
+download = partial(st.download_button, on_click="ignore")
+
+
+@st.dialog("Your report")
+def _offer_report(case: Case, predictor: "Predictor", conclusion: str, pseudonyms: bool) -> None:
+    """A second step, because a download pressed straight after typing would lack those words."""
+    with st.spinner("Making it…"):
+        page = rumorcore.report(case, predictor, conclusion=conclusion, pseudonyms=pseudonyms)
+    download("Download the report", page, "report.html", "text/html", type="primary")
+
 
 def take_away(case: Case, predictor: "Predictor", prediction: Prediction, key: str) -> None:
     conclusion = st.text_area(
@@ -22,17 +33,12 @@ def take_away(case: Case, predictor: "Predictor", prediction: Prediction, key: s
         persist_state="session",
     )
     with st.container(horizontal=True):
-        st.download_button(
-            "Download the report",
-            lambda: rumorcore.report(case, predictor, conclusion=conclusion, pseudonyms=pseudonyms),
-            "report.html",
-            "text/html",
-            type="primary",
-        )
-        st.download_button("Download the case", case.to_json, "case.json", "application/json")
+        if st.button("Make the report", type="primary"):
+            _offer_report(case, predictor, conclusion, pseudonyms)
+        download("Download the case", case.to_json, "case.json", "application/json")
         if isinstance(case, Cascade):
             for graph, title in (("posts", "Reply tree"), ("users", "User graph")):
-                st.download_button(
+                download(
                     f"{title} as GraphML",
                     partial(
                         rumorcore.graphml, case, prediction, graph=graph, pseudonyms=pseudonyms

@@ -30,4 +30,5 @@ def score_table(rows: Sequence[Mapping[str, Any]]) -> None:
         str(name): st.column_config.NumberColumn(format="%.3f")
         for name in table.select_dtypes("float")
     }
+    formats["Model"] = st.column_config.TextColumn(width=170)
     st.dataframe(table, height="content", hide_index=True, column_config=formats, placeholder="")

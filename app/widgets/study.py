@@ -66,8 +66,14 @@ class Study:
         return own or [self.post]
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        result = self._results.pop(key) if key in self._results else compute()
-        self._results[key] = result
+        # Progress has its place on every run. Otherwise what follows would move up on the next
+        # one, and a graph that moves is drawn afresh, without its zoom.
+        place = st.empty()
+        if key not in self._results:
+            with place.container():
+                self._results[key] = compute()
+            place.empty()
+        result = self._results[key] = self._results.pop(key)
         if len(self._results) > _REMEMBERED:
             del self._results[next(iter(self._results))]
         return result

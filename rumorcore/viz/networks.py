@@ -138,6 +138,7 @@ def user_graph(
             f"{_weight_line(on_accounts, user)}{names[user]}: {written[user]:,} post(s)",
             on_accounts.strength(user) if on_accounts else None,
             label=names[user][:20] if user in labelled else " ",
+            font={"size": 11},
             shape="star" if user == cascade.source.user else "dot",
         )
     for user, other, kind in ties:

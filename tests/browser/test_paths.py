@@ -46,9 +46,10 @@ def test_the_fact_checkers_whole_path(visit, predictor, tmp_path):
     visitor.sees("Against its evidence: L")
 
     visitor.press("Take it away", "tab")
-    visitor.type("Your conclusion, which opens the report", "The zoo is open.")
     (saved,) = read(upload(visitor.download("Download the case")))
     assert saved.posts == ZOO.posts and "never closed" in saved.evidence[0].text
+    page.get_by_role("textbox", name="Your conclusion").fill("The zoo is open.")
+    visitor.press("Make the report")
     (tmp_path / "report.html").write_text(visitor.download("Download the report"), "utf-8")
     assert page.evaluate("window.hacked") is None
 

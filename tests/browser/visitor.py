@@ -40,7 +40,7 @@ class Visitor:
         self.settle()
 
     def go(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=re.compile(title)).first.click()
         self.settle()
 
     def type(self, label, text):

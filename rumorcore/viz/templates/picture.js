@@ -22,11 +22,12 @@ function startDrawing(root) {
     edges: { smooth: false, chosen: false },
     nodes: { chosen: false, scaling: { label: { drawThreshold: 3 } } },
   });
-  const legend = element(root, "div", "picture-legend");
+  const footer = element(root, "div", "picture-footer");
+  const legend = element(footer, "div", "picture-legend");
   const drawing = { network, nodes, edges, canvas, legend, moved: false, selected: [] };
   drawing.fit = () => network.fit({ maxZoomLevel: 1.3 });
 
-  const controls = element(frame, "div", "picture-controls");
+  const controls = element(footer, "div", "picture-controls");
   for (const [text, name, factor] of [["+", "Zoom in", 1.4], ["−", "Zoom out", 1 / 1.4], ["⤢", "Fit"]]) {
     const button = element(controls, "button", "", text);
     button.title = button.ariaLabel = name;
@@ -84,7 +85,7 @@ function drawPicture(root, data, onClick) {
     drawing.content = content;
     drawing.edges.clear();
     drawing.nodes.clear();
-    drawing.nodes.add(data.nodes.map((node) => ({ ...node, font: { color: colour, size: 11 } })));
+    drawing.nodes.add(data.nodes.map((node) => ({ ...node, font: { size: 15, ...node.font, color: colour } })));
     drawing.edges.add(data.edges.map((edge) => ({ ...edge })));
     drawLegend(drawing.legend, data);
     if (!drawing.moved && !(data.hold && drawing.fitted)) drawing.fit();
