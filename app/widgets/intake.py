@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from uuid import uuid4
 
 import streamlit as st
@@ -27,6 +28,8 @@ class Intake:
     notes: list[str]
     uploads: Sequence[Upload] = ()
     options: Options = field(default_factory=Options)
+    known: frozenset[int] = frozenset()
+    """The marks of the cases that the uploader held before the latest files were added."""
     key: str = field(default_factory=lambda: uuid4().hex)
 
     @classmethod
@@ -41,11 +44,16 @@ class Intake:
     def cases(self) -> list[Case]:
         return [item for item in self.items if not isinstance(item, Failure)]
 
+    @cached_property
+    def marks(self) -> list[int]:
+        return [hash(case.to_json()) for case in self.cases]
+
     @property
-    def largest(self) -> int:
-        """Where among the cases the one with most posts is."""
+    def to_open(self) -> int | None:
+        """Where among the cases the largest new one is."""
         sizes = [case.size if case.kind == "cascade" else 0 for case in self.cases]
-        return sizes.index(max(sizes))
+        new = (at for at, mark in enumerate(self.marks) if mark not in self.known)
+        return max(new, key=sizes.__getitem__, default=None)
 
     @property
     def failures(self) -> list[Failure]:
@@ -57,11 +65,15 @@ def as_upload(file: UploadedFile) -> Upload:
 
 
 def uploaded(label: str, key: str, description: str) -> Intake | None:
-    """Files that were just added. Nothing is written to disk."""
+    """All the files, whenever they change, since a thread can span several. None is written."""
     files = st.file_uploader(label, accept_multiple_files=True, key=key, help=description)
-    ids, earlier = [file.file_id for file in files], st.session_state.get(f"{key}-read", [])
-    st.session_state[f"{key}-read"] = ids
-    return Intake.of([as_upload(file) for file in files]) if files and ids != earlier else None
+    ids = [file.file_id for file in files]
+    earlier, marks = st.session_state.get(f"{key}-read", ([], []))
+    if ids == earlier:
+        return None
+    fresh = replace(Intake.of([as_upload(file) for file in files]), known=frozenset(marks))
+    st.session_state[f"{key}-read"] = (ids, fresh.marks)
+    return fresh if files else None
 
 
 def pasted(key: str) -> Intake | None:
@@ -105,7 +117,7 @@ def mended(intake: Intake) -> Intake | None:
             order = st.selectbox("Date order", ("dmy", "mdy"), format_func=_DATE_ORDERS.__getitem__)
             options = replace(options, date_order="dmy" if order == "dmy" else "mdy")
         again = st.form_submit_button("Read again", type="primary")
-    return Intake.of(intake.uploads, options) if again else None
+    return replace(Intake.of(intake.uploads, options), known=intake.known) if again else None
 
 
 def _columns(table: ColumnsError, options: Options) -> dict[str, str]:
@@ -134,13 +146,13 @@ def pick(intake: Intake) -> Case | None:
         return f"{at + 1}. ({size}) {case.text[:110] or case.id}"
 
     at = st.selectbox(
-        f"The file holds {len(cases):,} cases. Pick one",
+        f"{len(cases):,} cases were read. Pick one",
         range(len(cases)),
-        intake.largest,
+        intake.to_open,
         title,
         key=key,
         on_change=st.session_state.update,
         kwargs={"picked": key},
         persist_state="session",
     )
-    return cases[at] if st.session_state.pop("picked", None) == key else None
+    return cases[at] if st.session_state.pop("picked", None) == key and at is not None else None

@@ -15,8 +15,8 @@ def take(kind: str, fresh: Intake | Case | None) -> None:
     st.session_state[f"{kind}-intake"] = fresh if isinstance(fresh, Intake) else None
     if not isinstance(fresh, Intake):
         _open(kind, fresh)
-    elif fresh.cases:
-        _open(kind, fresh.cases[fresh.largest])
+    elif (at := fresh.to_open) is not None:
+        _open(kind, fresh.cases[at])
     st.rerun()
 
 

@@ -103,6 +103,20 @@ def test_a_folded_branch_opens_on_a_click(visit):
     )
 
 
+def test_a_second_upload_opens_and_a_bad_one_loses_nothing(visit):
+    visitor = visit("cascade")
+    visitor.upload("zoo.json", ZOO.to_json())
+    visitor.expect_source(TEXTS[0])
+    visitor.upload("smaller.json", tree([0], ["The ferry has sunk", "It has not"]).to_json())
+    visitor.expect_source("The ferry has sunk")
+    visitor.click_node("post", "1")
+    expect(visitor.selected_post).to_have_text("It has not")
+    visitor.upload("cut.json", '{"posts": [')
+    visitor.sees("cut.json")
+    expect(visitor.page.get_by_test_id("stAlertContentError")).to_be_visible()
+    expect(visitor.selected_post).to_have_text("It has not")
+
+
 def test_unknown_columns_are_asked_for(visit):
     visitor = visit("cascade")
     visitor.upload("own.csv", exports.table("id,parent,Said,user,time"))
