@@ -31,7 +31,7 @@ from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.setup import workbench
 from rumorcore.training.splits import Split
 
-TREES, CLAIMS, REPEATS = 128, 32, 7
+TREES, CLAIMS, REPEATS = 128, 32, 15
 Forward = Callable[[], Tensor]
 
 

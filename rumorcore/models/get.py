@@ -75,22 +75,23 @@ class GET(Network):
         if self.training:
             # Whole words are dropped: a mask for every number would cost a third of the step.
             x = x * self.dropout(x.new_ones(len(x), 1))
-        for at, layer in enumerate(self.evidence_layers):
+        *inner, last = self.evidence_layers
+        for at, layer in enumerate(inner):
             x = layer(x, graphs.adjacency, keep)
-            if at < len(self.refinements):
+            if self.refinements:
                 keep = self.refinements[at](x, graphs.adjacency, graphs.batch, keep)
         keep = x.new_ones(len(x), 1) if keep is None else keep
         kept = keep.detach()[:, 0] > 0.5
-        pieces, on_words = self.word_pool(
-            (x * keep)[kept], graphs.batch[kept], len(data.batch), claim[data.batch]
-        )
+        rows = kept.nonzero()[:, 0]  # nothing reads a discarded word's last state
+        x = last(x, graphs.adjacency, keep, rows) * keep[rows]
+        pieces, on_words = self.word_pool(x, graphs.batch[rows], len(data.batch), claim[data.batch])
 
         claim = torch.cat([claim, self.speakers(data.speakers)], dim=1)
         pieces = torch.cat([pieces, self.publishers(data.publishers)], dim=1)
         evidence, on_pieces = self.evidence_pool(pieces, data.batch, len(data), claim)
         logits = self.classifier(self.dropout(torch.cat([claim, evidence], dim=1)))
         weights = {
-            "words": Weights(on_words.new_zeros(len(x)).masked_scatter(kept, on_words)),
+            "words": Weights(on_words.new_zeros(len(kept)).masked_scatter(kept, on_words)),
             "kept": Weights(kept.float()),
             "passages": Weights(on_pieces),
         }

@@ -66,13 +66,13 @@ class TopDownRvNN(RvNN):
 
     def forward(self, data: ThreadBatch, topic: Tensor | None = None) -> Output:
         states, update = self.tree.top_down(self.posts(data), data.parent, data.levels)
-        is_leaf = data.parent[data.replies].bincount(minlength=len(states)) == 0
-        leaves, owner = states[is_leaf], data.batch[is_leaf]
+        rows = (data.parent[data.replies].bincount(minlength=len(states)) == 0).nonzero()[:, 0]
+        leaves, owner = states.index_select(0, rows), data.batch[rows]
         pooled = scatter(leaves, owner, dim_size=len(data), reduce="max")
 
         won = (leaves == pooled[owner]).float()
         share = torch.zeros(len(states), device=states.device)
-        share[is_leaf] = (won / scatter(won, owner, dim_size=len(data))[owner]).mean(1)
+        share[rows] = (won / scatter(won, owner, dim_size=len(data))[owner]).mean(1)
         return Output(
             self.classifier(pooled, data),
             {"pooled-share": Weights(share), "update-gate": Weights(update.mean(1))},

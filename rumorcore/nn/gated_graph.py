@@ -26,9 +26,10 @@ class GatedGraphLayer(nn.Module):
         z = σ(W_z a + U_z h + b_z)          h' = z ⊙ h̃ + (1 − z) ⊙ h
         r = σ(W_r a + U_r h + b_r)
 
-    `keep` scales each node's row and column of Ã, so a 0 cuts that node off.
+    `keep` scales each node's row and column of Ã, so a 0 cuts that node off. With `rows`, only
+    those nodes' new states are computed.
 
-    Shapes: x [N, channels], adjacency [N, N] symmetric, keep [N, 1] → [N, channels].
+    Shapes: x [N, channels], adjacency [N, N] symmetric, keep [N, 1], rows [R] → [R, channels].
     """
 
     def __init__(self, channels: int) -> None:
@@ -38,11 +39,21 @@ class GatedGraphLayer(nn.Module):
         self.from_state = nn.Linear(channels, 2 * channels, bias=False)
         self.from_reset = nn.Linear(channels, channels, bias=False)
 
-    def forward(self, x: Tensor, adjacency: SparseRows, keep: Tensor | None = None) -> Tensor:
+    def forward(
+        self,
+        x: Tensor,
+        adjacency: SparseRows,
+        keep: Tensor | None = None,
+        rows: Tensor | None = None,
+    ) -> Tensor:
+        def wanted(every: Tensor) -> Tensor:
+            return every if rows is None else every.index_select(0, rows)
+
         if keep is None:
-            gathered = _SymmetricProduct.apply(x, adjacency)
+            gathered = wanted(_SymmetricProduct.apply(x, adjacency))
         else:
-            gathered = _SymmetricProduct.apply(x * keep, adjacency) * keep
+            gathered = wanted(_SymmetricProduct.apply(x * keep, adjacency)) * wanted(keep)
+        x = wanted(x)
         # W_a is folded into the next weights: one product over the nodes instead of two.
         weights = (self.from_message.weight @ self.message.weight).chunk(3)
         z, r, h = (

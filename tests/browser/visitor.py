@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
+RUNNING = "[data-test-script-state]:not([data-test-script-state=notRunning])"
 NODE_ON_SCREEN = """(root, target) => {
   const id = root.targets.findIndex((own) => own.join() === target.join());
   return root.network.canvasToDOM(root.network.getPosition(id));
@@ -30,9 +31,7 @@ class Visitor:
     def settle(self):
         """Waits for the run that the last action started."""
         self.page.wait_for_timeout(400)
-        expect(self.page.get_by_test_id("stApp")).to_have_attribute(
-            "data-test-script-state", "notRunning"
-        )
+        expect(self.page.locator(RUNNING)).to_have_count(0)
         self.page.wait_for_timeout(200)
 
     def press(self, name, role="button"):
