@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
-from rumorcore.schema.errors import RumorcoreError
+import rumorcore  # its names load on first use, which is after the first paint
 
 _PLAIN_WORD = re.compile(r"""['("]?(?!www\.)[^\W_]+(?:[_.,'’/-][^\W_]+)*['")%]*[.,;:?!)]*""")
 
@@ -41,7 +41,7 @@ def guarded() -> Iterator[None]:
     """Shows an error that the user can remedy in place of the rest of the block."""
     try:
         yield
-    except RumorcoreError as error:
+    except rumorcore.RumorcoreError as error:
         show_error(error)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from rumorcore.schema.errors import RumorcoreError
+import rumorcore  # its names load on first use, which is after the first paint
 
 if TYPE_CHECKING:
     from rumorcore.inference.predictor import Predictor
@@ -61,7 +61,7 @@ def chosen(kind: str) -> "Predictor":
 def load_in_background() -> None:
     def load() -> None:
         # A page that needs the models meets the same error, and shows it.
-        with suppress(RumorcoreError):
+        with suppress(rumorcore.RumorcoreError):
             with _LOADING:
                 defaults = _defaults()
             defaults.warm_up()
