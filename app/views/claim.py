@@ -4,6 +4,7 @@ from widgets.claim_form import claim_form
 from widgets.draft import Draft, current_draft, open_draft
 from widgets.exports import take_away
 from widgets.frame import guarded, progress
+from widgets.study import current_study
 
 
 def show_result(draft: Draft) -> None:
@@ -57,7 +58,7 @@ with form:
         opening.take("claim", intake.uploaded("Claims with their evidence", "claim-files", formats))
         st.button("Start again", on_click=open_draft, args=(Draft(),))
 with result, guarded():
-    if draft.study:
+    if draft.study and draft.study is current_study():
         st.page_link(
             "views/cascade.py",
             label="Back to its cascade, which keeps this claim and evidence",

@@ -10,7 +10,7 @@ from widgets.linked_views import ATTENTION_CAVEAT, heaviest, selection_of
 from widgets.post_table import post_table
 from widgets.scores import score_in_words
 from widgets.selection import selected_post
-from widgets.study import Study, current_study
+from widgets.study import Study, act_on, current_study
 
 from rumorcore.schema import Claim, Prediction
 from rumorcore.viz.networks import reply_tree
@@ -65,7 +65,7 @@ def compare_cascade(study: Study, predictor: "Predictor") -> None:
                 tree,
                 f"compare-{study.key}-{names.index(name)}",
                 selection_of(study),
-                study.act_on,
+                act_on,
                 240,
             )
     st.caption(f"{'  '.join(' '.join(entry) for entry in legend)}. {ATTENTION_CAVEAT}")

@@ -140,8 +140,7 @@ def pick(intake: Intake) -> Case | None:
     if len(cases) < 2:
         return None
 
-    def title(at: int) -> str:
-        case = cases[at]
+    def title(at: int, case: Case) -> str:
         size = f"{case.size:,} post(s)" if case.kind == "cascade" else "claim"
         return f"{at + 1}. ({size}) {case.text[:110] or case.id}"
 
@@ -149,7 +148,7 @@ def pick(intake: Intake) -> Case | None:
         f"{len(cases):,} cases were read. Pick one",
         range(len(cases)),
         intake.to_open,
-        title,
+        [title(*own) for own in enumerate(cases)].__getitem__,  # Streamlit would keep the cases
         key=key,
         on_change=st.session_state.update,
         kwargs={"picked": key},

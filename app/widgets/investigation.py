@@ -14,7 +14,7 @@ from widgets import verdict
 from widgets.graph import draw
 from widgets.linked_views import selection_of
 from widgets.post_table import post_table
-from widgets.study import Study
+from widgets.study import Study, act_on
 
 if TYPE_CHECKING:
     from rumorcore.inference.explanation import Weighting
@@ -96,14 +96,14 @@ def over_time(study: Study, predictor: "Predictor", prediction: Prediction) -> N
                 "Replay",
                 range(len(moments)),
                 at,
-                lambda index: f"{moments[index].posts:,} post(s)",
+                [f"{moment.posts:,} post(s)" for moment in moments].__getitem__,
                 key=f"moment-{study.key}",
             )
         moment = moments[at]
         tree = reply_tree(
             study.cascade, study.folded(stances, []), stances, posts_so_far=moment.posts
         )
-        draw(tree, f"replay-{study.key}", selection_of(study), study.act_on, 330, hold=True)
+        draw(tree, f"replay-{study.key}", selection_of(study), act_on, 330, hold=True)
         when = f"At {moment.time:%Y-%m-%d %H:%M} UTC" if moment.time else "At this point"
         then = moment.verdict
         st.text(f"{when} it leant {then.label} ({then.probabilities[then.label]:.0%}).")

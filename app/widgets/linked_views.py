@@ -10,7 +10,7 @@ from rumorcore.viz.networks import reply_tree, user_graph
 from rumorcore.viz.picture import Target
 from widgets.graph import draw
 from widgets.selection import selected_post
-from widgets.study import Study
+from widgets.study import Study, act_on
 
 if TYPE_CHECKING:
     from rumorcore.inference.explanation import Weighting
@@ -66,13 +66,13 @@ def graphs(
     with tree_column:
         wanted = None if matching is None else set(matching)
         tree = reply_tree(cascade, folded, stances, weighting, matching=wanted)
-        draw(tree, f"tree-{study.key}", selected, study.act_on, 360)
+        draw(tree, f"tree-{study.key}", selected, act_on, 360)
     for column in account_columns:
         on = {own.view.on: own for own in views.values()}
         author = study.posts[study.post].user
         accounts = user_graph(cascade, on.get("account"), on.get("tie"), [author] if author else [])
         with column:
-            draw(accounts, f"users-{study.key}", selected, study.act_on, 360)
+            draw(accounts, f"users-{study.key}", selected, act_on, 360)
     with post_column, st.container(border=True, height=362):
         selected_post(study, stances, folded)
     notes = [weighting.view.meaning, ATTENTION_CAVEAT] if weighting else []

@@ -1,13 +1,15 @@
 """Tables of posts, whose rows select as a graph's nodes do."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from rumorcore.viz.networks import STANCE_WORDS
-from widgets.study import Study
+from widgets.study import Study, choose_cell
 
 _CELL_CHARACTERS = 300
 _LISTED_ACCOUNTS = 2_000
@@ -18,17 +20,8 @@ def post_table(
 ) -> None:
     """A click or an arrow key on any cell selects that row's post."""
     key = f"{key}-{study.key}"
-
-    def chosen() -> None:
-        for row, column in st.session_state[key]["selection"]["cells"][:1]:
-            st.session_state[f"{key}-column"] = column
-            if column == "Account" and (user := study.posts[ids[row]].user):
-                study.select_account(user)
-            study.post = ids[row]
-            if column != "Account":
-                study.account = None
-
-    column = st.session_state.get(f"{key}-column", "Text")
+    study.table_rows[key] = ids
+    column = study.table_columns.get(key, "Text")
     cells = [(ids.index(study.post), column)] if study.post in ids else []
     st.session_state[key] = {"selection": {"cells": cells}}
     posts = [study.posts[post_id] for post_id in ids]
@@ -45,7 +38,7 @@ def post_table(
         hide_index=True,
         column_config={"Text": st.column_config.TextColumn(width="large")},
         key=key,
-        on_select=chosen,
+        on_select=partial(choose_cell, key),
         selection_mode="single-cell",
         placeholder="",
     )
@@ -58,10 +51,11 @@ def filters(study: Study, stances: Mapping[str, str]) -> list[str] | None:
         wanted = st.multiselect(
             "Stance", STANCE_WORDS, format_func=STANCE_WORDS.__getitem__, key=f"stance-{study.key}"
         )
+        listed = dict(islice(study.names.items(), _LISTED_ACCOUNTS))
         accounts = st.multiselect(
             "Account",
-            list(study.names)[:_LISTED_ACCOUNTS],
-            format_func=study.names.__getitem__,
+            listed,
+            format_func=listed.__getitem__,
             key=f"accounts-{study.key}",
             disabled=not study.names,
         )

@@ -1,6 +1,6 @@
 """One visitor's cascade: what they have selected, and what has been computed about it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
@@ -32,6 +32,9 @@ class Study:
     account: str | None = None
     opened: list[str] = field(default_factory=list)
     edits: list[tuple["Edit", str]] = field(default_factory=list)
+    table_rows: dict[str, Sequence[str]] = field(default_factory=dict)
+    table_columns: dict[str, str] = field(default_factory=dict)
+    """For each table, its posts as last drawn, and the column that was last chosen."""
     key: str = field(default_factory=lambda: uuid4().hex)
     """Goes into widgets' keys, so that another cascade starts afresh."""
     _results: dict[Hashable, Any] = field(default_factory=dict)
@@ -50,15 +53,6 @@ class Study:
 
     def undo(self) -> None:
         del self.edits[-1:]
-
-    def act_on(self, kind: str, key: str) -> None:
-        """A click on a node. The page sends its target, so it is checked before use."""
-        if kind == "post" and key in self.posts:
-            self.select_post(key)
-        elif kind == "fold" and key in self.posts:
-            self.opened.append(key)
-        elif kind == "account" and key in self.names:
-            self.select_account(key)
 
     @property
     def selected_posts(self) -> list[str]:
@@ -120,3 +114,27 @@ def current_study() -> Study | None:
 def open_cascade(cascade: Cascade, whole: Cascade | None = None) -> None:
     st.session_state["study"] = Study(cascade, whole)
     st.session_state["latest"] = cascade.kind
+
+
+# Streamlit keeps every widget's callback until the visitor leaves. So those of widgets that are
+# keyed by a study look it up, rather than hold it and keep it in memory.
+
+
+def act_on(kind: str, key: str) -> None:
+    """A click on a node. The page sends its target, so it is checked before use."""
+    study: Study = st.session_state["study"]
+    if kind == "post" and key in study.posts:
+        study.select_post(key)
+    elif kind == "fold" and key in study.posts:
+        study.opened.append(key)
+    elif kind == "account" and key in study.names:
+        study.select_account(key)
+
+
+def choose_cell(table: str) -> None:
+    """A click or an arrow key in a table of posts."""
+    study: Study = st.session_state["study"]
+    for row, column in st.session_state[table]["selection"]["cells"][:1]:
+        post = study.posts[study.table_rows[table][row]]
+        study.table_columns[table] = column
+        study.post, study.account = post.id, post.user if column == "Account" else None

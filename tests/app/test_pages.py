@@ -1,3 +1,5 @@
+import gc
+import weakref
 from pathlib import Path
 
 import pytest
@@ -63,7 +65,7 @@ def test_a_bad_paste_keeps_the_text_and_the_open_case(page):
 def test_selecting_runs_no_model(page, monkeypatch):
     app = press(page("cascade"), examples.TITLES["cascade"]["bridge"])
     monkeypatch.setattr(Network, "run", lambda *_: pytest.fail("a model ran"))
-    app.session_state["study"].act_on("post", "4")
+    app.session_state["study"].select_post("4")
     assert "I drove over it" in shown(checked(app.run()))
 
 
@@ -83,3 +85,16 @@ def test_the_hosts_checkpoints_are_offered_with_their_own_classes(page, own_mode
     assert (
         "given_label" not in press(page("triage"), "Try the invented examples").dataframe[0].value
     )
+
+
+@pytest.mark.parametrize("tab", ["Posts", "Posts that mattered", "Over time", "Where to look"])
+def test_cascades_that_were_replaced_do_not_pile_up(page, tab):
+    app, studies = page("cascade"), weakref.WeakSet()
+    for _ in range(3):
+        press(app, examples.TITLES["cascade"]["bridge"])
+        studies.add(app.session_state["study"])
+        checked(app.switch_page("views/compare.py").run()).switch_page("views/cascade.py").run()
+        app.session_state["cascade-tab"] = tab
+        checked(app.run())
+    gc.collect()
+    assert len(studies) == 1
