@@ -1,6 +1,6 @@
 """Reproduces the papers, with their early-detection curves and ablations.
 
-Name some of the studies to run only those. The results file is written by a run of them all.
+Name some of the studies to run only those, and keep the others' results.
 """
 
 import sys
@@ -15,7 +15,7 @@ from rumorcore.training.examples import Examples
 from rumorcore.training.folds import FoldResult, run_folds
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import Folds, Split, cross_validation
-from train.common import RECIPES, bench, examples_of, provenance, work, write_result
+from train.common import RECIPES, bench, examples_of, provenance, read_result, work, write_result
 
 
 class Study(NamedTuple):
@@ -107,17 +107,17 @@ def run_ablation(study: str, model: str, change: dict[str, Any]) -> dict[str, An
 
 
 def main(names: Sequence[str]) -> None:
-    studies: dict[str, Any] = {}
-    ablations: dict[str, Any] = {}
+    kept = read_result("papers")
+    studies, ablations = kept["studies"], kept["ablations"]
     for name in names or STUDIES:
         studies[name] = run_study(STUDIES[name])
         for model, scores in studies[name]["models"].items():
             means = {key: round(np.mean(own), 3) for key, own in scores["by_fold"].items()}
             print(name, model, *(f"{key} {mean}" for key, mean in means.items()), flush=True)
         ablations |= {title: run_ablation(*a) for title, a in ABLATIONS.items() if a[0] == name}
-    if not names:
-        data = dict.fromkeys(examples_of(study.corpus) for study in STUDIES.values())
-        write_result("papers", {"studies": studies, "ablations": ablations} | provenance(*data))
+        made = provenance(examples_of(STUDIES[name].corpus))
+        kept |= made | {"data": kept["data"] | made["data"]}
+        write_result("papers", kept)
 
 
 if __name__ == "__main__":
