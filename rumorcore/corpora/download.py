@@ -69,6 +69,8 @@ def download(
             f"'{name}' {what}. These can be downloaded: {', '.join(REMOTES)}. The manual's page "
             "on training gives the sources of the others."
         )
+    if any(remote.is_archive for remote in REMOTES[name]) and not hasattr(tarfile, "data_filter"):
+        raise InputError(f"Unpacking '{name}' safely needs Python 3.11.4 or later.")
     for remote in REMOTES[name]:
         target = folder / remote.place
         if target.exists():

@@ -19,6 +19,9 @@ def archive(name):
 
 @pytest.fixture
 def fetch(cli, tmp_path, monkeypatch):
+    if not hasattr(tarfile, "data_filter"):
+        pytest.skip("unpacking needs Python 3.11.4")
+
     def run(sent, expected=None, status=200):
         with serving(lambda request: (status, sent)) as address:
             remote = download.Remote(
@@ -49,6 +52,13 @@ def test_a_bad_download_leaves_nothing(fetch, tmp_path, arguments, cause):
     run = fetch(*arguments)
     assert run.code == 2 and cause in run.err
     assert [path.name for path in tmp_path.rglob("*")] == ["data"]
+
+
+def test_a_python_that_cannot_unpack_safely_fetches_no_archive(fetch, tmp_path, monkeypatch):
+    monkeypatch.delattr(tarfile, "data_filter")
+    run = fetch(archive(f"{FOLDER}/a.json"))
+    assert run.code == 2 and "Python 3.11.4" in run.err
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_corpus_with_no_official_address_says_so(cli):
