@@ -81,6 +81,8 @@ def many_threads() -> Iterator[Row]:
     total, posts = sum(ours for ours, _ in pairs), sum(cascade.size for cascade in threads)
     rate = f"{len(threads) / total:.1f} threads, or {posts / total:.0f} posts, a second"
     yield Row("`predict`, 1,000 threads", "", rate, "", None)
+    hours = 1_000_000 * total / len(threads) / 3600
+    yield Row("`predict`, a million threads", "", f"{hours:.1f} hours, at that rate", "", None)
 
 
 def _large(shape: str) -> tuple[list[tuple[float, float]], int]:
