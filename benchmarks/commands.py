@@ -1,6 +1,7 @@
 """The command line: starting, and reading large files."""
 
 import csv
+import gc
 import subprocess
 import sys
 import tempfile
@@ -56,7 +57,9 @@ def reading() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         for ending, kind in ((".csv", "a table"), (".jsonl", "JSON Lines")):
             large, small = (_write(Path(folder, f"{n}{ending}"), n) for n in (4_000, 400))
-            pairs = in_turn(partial(read, large), partial(read, small), 2)
+            gc.freeze()  # or each full collection also sweeps torch and the corpus
+            pairs = in_turn(partial(read, large), partial(read, small), 5)
+            gc.unfreeze()
             yield costs(f"Reading {kind}, 4,000 threads", "400 threads", pairs, 12)
         for verb in ("convert", "predict"):
             ours, theirs = (_peak(*RUMORCORE, verb, file) for file in (large, small))
