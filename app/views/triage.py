@@ -11,7 +11,7 @@ from widgets.workload import Workload, json_line
 
 from rumorcore import examples
 from rumorcore.readers import Upload
-from rumorcore.readers.labels import LabelTable
+from rumorcore.readers.tables.labels import LabelTable
 from rumorcore.schema import Prediction
 from rumorcore.viz.charts import confusion_chart, reliability_chart
 

@@ -10,7 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from rumorcore import examples
 from rumorcore.readers import Failure, Import, Options, Upload, links, read
-from rumorcore.readers.columns import CHOOSABLE, find_columns
+from rumorcore.readers.tables.columns import CHOOSABLE, find_columns
 from rumorcore.schema import Case
 from rumorcore.schema.errors import ColumnsError
 from widgets.frame import plain, show_error

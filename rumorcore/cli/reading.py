@@ -11,7 +11,7 @@ from rumorcore.cli.console import say
 from rumorcore.corpora import CORPORA, Corpus, load_corpus
 from rumorcore.corpora.catalog import corpus_at
 from rumorcore.readers import Failure, Import, Options
-from rumorcore.readers.labels import LabelTable
+from rumorcore.readers.tables.labels import LabelTable
 from rumorcore.schema import Case
 from rumorcore.schema.errors import InputError
 from rumorcore.schema.fields import DateOrder

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from rumorcore.readers.platforms.thread_folders import follow_edges, read_threads, thread_folders
 from rumorcore.readers.report import Failure, Report
 from rumorcore.readers.sources import folder_names
-from rumorcore.readers.thread_folders import follow_edges, read_threads, thread_folders
 from rumorcore.schema import Cascade
 from rumorcore.schema.errors import InputError
 

@@ -4,17 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from rumorcore.readers import (
-    bluesky,
-    mastodon,
-    native,
-    nested,
-    reddit,
-    twitter_v1,
-    twitter_v2,
-    x_web,
-)
-from rumorcore.readers.harvest import Harvest
+from rumorcore.readers import native, nested
+from rumorcore.readers.platforms import bluesky, mastodon, reddit, twitter_v1, twitter_v2, x_web
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Case
 from rumorcore.schema.errors import InputError
 
@@ -36,7 +28,7 @@ class Export:
 
     name: str
     matches: Callable[[Json], bool]
-    collect: Callable[[Json, Harvest], None]
+    collect: Callable[[Json, ThreadBuilder], None]
     platform: str | None
 
 

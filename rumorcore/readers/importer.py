@@ -9,12 +9,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from rumorcore.readers import json_text, links
-from rumorcore.readers.claim_table import read_claims
 from rumorcore.readers.formats import Whole, find_format, format_of
-from rumorcore.readers.harvest import Harvest
 from rumorcore.readers.outline import read_outline
+from rumorcore.readers.platforms.thread_folders import ReadBytes, read_threads, thread_folders
 from rumorcore.readers.report import Failure, Report
-from rumorcore.readers.sheet import Sheet, find_sheet, text_candidates, workbook_candidates
 from rumorcore.readers.sources import (
     Options,
     Source,
@@ -25,8 +23,10 @@ from rumorcore.readers.sources import (
     open_zip,
     read_member,
 )
-from rumorcore.readers.table import read_posts
-from rumorcore.readers.thread_folders import ReadBytes, read_threads, thread_folders
+from rumorcore.readers.tables.claims import read_claims
+from rumorcore.readers.tables.posts import read_posts
+from rumorcore.readers.tables.sheet import Sheet, find_sheet, text_candidates, workbook_candidates
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.readers.validation import shaped_as
 from rumorcore.schema import Case
 from rumorcore.schema.errors import InputError, RumorcoreError
@@ -52,8 +52,8 @@ class Import:
         self.sources = sources
         self.options = options or Options()
         self.report = Report()
-        self._harvest: Harvest | None = None
-        self._harvest_name = ""
+        self._builder: ThreadBuilder | None = None
+        self._builder_name = ""
 
     def __iter__(self) -> Iterator[Item]:
         for item in chain(chain.from_iterable(map(self._source, self.sources)), self._flush()):
@@ -90,10 +90,10 @@ class Import:
             yield item
 
     def _flush(self) -> Iterator[Item]:
-        harvest, self._harvest = self._harvest, None
-        if harvest:
+        builder, self._builder = self._builder, None
+        if builder:
             empty = Failure("", InputError("The export holds no posts. Fetch the thread again."))
-            yield from self._direct(self._harvest_name, list(harvest.cascades()) or [empty])
+            yield from self._direct(self._builder_name, list(builder.cascades()) or [empty])
 
     def _folder(self, name: str, names: list[str], read: ReadBytes) -> Iterator[Item]:
         if threads := thread_folders(names):
@@ -232,13 +232,13 @@ class Import:
         with shaped_as(found.name):
             if isinstance(found, Whole):
                 return list(self._direct(name, [found.convert(record)]))
-            pooled = self._harvest and self._harvest.platform == found.platform
-            if not (pooled and (found.platform or name == self._harvest_name)):
-                harvest = Harvest(found.platform, self.report)
-                found.collect(record, harvest)
+            pooled = self._builder and self._builder.platform == found.platform
+            if not (pooled and (found.platform or name == self._builder_name)):
+                builder = ThreadBuilder(found.platform, self.report)
+                found.collect(record, builder)
                 earlier = list(self._flush())
-                self._harvest, self._harvest_name = harvest, name
+                self._builder, self._builder_name = builder, name
                 return earlier
-            assert self._harvest is not None
-            found.collect(record, self._harvest)
+            assert self._builder is not None
+            found.collect(record, self._builder)
             return []

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rumorcore.readers.columns import field_named
-from rumorcore.readers.harvest import Harvest
+from rumorcore.readers.tables.columns import field_named
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Cascade, Post, limits
 
 Json = dict[str, Any]
@@ -54,7 +54,7 @@ def matches_bare(record: Json) -> bool:
     return {"id", "text"} <= _fields(record).keys()
 
 
-def collect_bare(record: Json, harvest: Harvest) -> None:
+def collect_bare(record: Json, builder: ThreadBuilder) -> None:
     fields = _fields(record)
     thread = fields.get("thread")
-    harvest.add(_post(fields), group=None if thread is None else str(thread))
+    builder.add(_post(fields), group=None if thread is None else str(thread))

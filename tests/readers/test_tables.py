@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from rumorcore import read
-from rumorcore.readers.labels import LabelTable
+from rumorcore.readers.tables.labels import LabelTable
 from rumorcore.schema.errors import ColumnsError, InputError
 from tests.support import exports
 from tests.support.cases import START, imported, tree, upload

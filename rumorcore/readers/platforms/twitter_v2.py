@@ -3,8 +3,8 @@
 from html import unescape
 from typing import Any
 
-from rumorcore.readers.harvest import Harvest
-from rumorcore.readers.twitter_v1 import link_to
+from rumorcore.readers.platforms.twitter_v1 import link_to
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, User
 
 Json = dict[str, Any]
@@ -23,7 +23,7 @@ def matches(record: Json) -> bool:
     )
 
 
-def collect(record: Json, harvest: Harvest) -> None:
+def collect(record: Json, builder: ThreadBuilder) -> None:
     data = [record] if "text" in record else record.get("data") or []
     tweets = [data] if isinstance(data, dict) else data
     includes = record.get("includes") or {}
@@ -33,7 +33,7 @@ def collect(record: Json, harvest: Harvest) -> None:
         inlined = [other for other in tweet.get("referenced_tweets") or [] if "text" in other]
         inlining += inlined
         referenced += inlined
-    page = _Page(includes, [*referenced, *tweets], harvest)
+    page = _Page(includes, [*referenced, *tweets], builder)
     for tweet in tweets:
         page.add(tweet, embedded=False)
     for tweet in referenced:
@@ -51,8 +51,8 @@ def _text(tweet: Json) -> str:
 class _Page:
     """A response's tweets, with the users and media that they name by id."""
 
-    def __init__(self, includes: Json, tweets: list[Json], harvest: Harvest) -> None:
-        self.harvest = harvest
+    def __init__(self, includes: Json, tweets: list[Json], builder: ThreadBuilder) -> None:
+        self.builder = builder
         self.tweets = {tweet["id"]: tweet for tweet in tweets}
         self.users = {user["id"]: user for user in includes.get("users") or []}
         self.media = {item["media_key"]: item for item in includes.get("media") or []}
@@ -60,23 +60,23 @@ class _Page:
     def add(self, tweet: Json, embedded: bool) -> None:
         references = {other["type"]: other["id"] for other in tweet.get("referenced_tweets") or []}
         if original := references.get("retweeted"):
-            self.harvest.report.retweets += not embedded
+            self.builder.report.retweets += not embedded
             if original not in self.tweets:
                 text = without_retweet_prefix(_text(tweet))
-                self.harvest.add(Post(id=original, text=text), embedded=True)
+                self.builder.add(Post(id=original, text=text), embedded=True)
             return
         author = tweet.get("author") or self.users.get(tweet.get("author_id"))
         post = Post(
             id=tweet["id"],
             parent=references.get("replied_to"),
             text=_text(tweet),
-            user=self.harvest.add_user(_user(author)) if author else tweet.get("author_id"),
+            user=self.builder.add_user(_user(author)) if author else tweet.get("author_id"),
             time=tweet.get("created_at"),
             url=link_to(tweet["id"], author and author.get("username")),
             attachments=self._attachments(tweet, references.get("quoted")),
         )
         replies = (tweet.get("public_metrics") or {}).get("reply_count")
-        self.harvest.add(
+        self.builder.add(
             post, source=tweet.get("conversation_id"), replies=replies, embedded=embedded
         )
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rumorcore.readers.report import Failure
-from rumorcore.readers.sheet import Sheet
-from rumorcore.readers.table import cell_id
+from rumorcore.readers.tables.posts import cell_id
+from rumorcore.readers.tables.sheet import Sheet
 from rumorcore.readers.validation import shaped_as
 from rumorcore.schema import Claim
 from rumorcore.schema.errors import InputError

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rumorcore.readers import twitter_v1
-from rumorcore.readers.harvest import Harvest
+from rumorcore.readers.platforms import twitter_v1
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, User
 
 Json = dict[str, Any]
@@ -14,13 +14,13 @@ def matches(record: Json) -> bool:
     return ("data" in record or "legacy" in record) and next(_tweets(record), None) is not None
 
 
-def collect(record: Json, harvest: Harvest) -> None:
+def collect(record: Json, builder: ThreadBuilder) -> None:
     for tweet in _tweets(record):
         retweeted = next(_tweets(tweet["legacy"].get("retweeted_status_result")), None)
-        harvest.report.retweets += bool(retweeted)
+        builder.report.retweets += bool(retweeted)
         kept = retweeted or tweet
-        harvest.add(
-            _post(kept, harvest),
+        builder.add(
+            _post(kept, builder),
             source=kept["legacy"].get("conversation_id_str"),
             replies=kept["legacy"].get("reply_count"),
             embedded=bool(retweeted),
@@ -56,7 +56,7 @@ def _text(tweet: Json) -> str:
     return long_text or twitter_v1.text_of(tweet["legacy"])
 
 
-def _post(tweet: Json, harvest: Harvest) -> Post:
+def _post(tweet: Json, builder: ThreadBuilder) -> Post:
     legacy = tweet["legacy"]
     profile = _at(tweet, "core", "user_results", "result")
     author = _user(profile) if profile and profile.get("rest_id") else None
@@ -73,7 +73,7 @@ def _post(tweet: Json, harvest: Harvest) -> Post:
         id=_id(tweet),
         parent=legacy.get("in_reply_to_status_id_str"),
         text=_text(tweet),
-        user=harvest.add_user(author) if author else legacy.get("user_id_str"),
+        user=builder.add_user(author) if author else legacy.get("user_id_str"),
         time=legacy.get("created_at"),
         url=twitter_v1.link_to(_id(tweet), author.handle if author else None),
         attachments=attachments + twitter_v1.attachments_of(legacy),

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from html import unescape
 from typing import Any
 
-from rumorcore.readers.columns import bare_name
-from rumorcore.readers.harvest import Harvest
-from rumorcore.readers.reddit import DELETED_AUTHORS
+from rumorcore.readers.platforms.reddit import DELETED_AUTHORS
+from rumorcore.readers.platforms.twitter_v2 import without_retweet_prefix
 from rumorcore.readers.report import Failure, Report
-from rumorcore.readers.sheet import Sheet
 from rumorcore.readers.sources import Options
-from rumorcore.readers.twitter_v2 import without_retweet_prefix
+from rumorcore.readers.tables.columns import bare_name
+from rumorcore.readers.tables.sheet import Sheet
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.readers.validation import shaped_as
 from rumorcore.schema import Attachment, Cascade, Post, User
 from rumorcore.schema.errors import InputError
@@ -56,14 +56,14 @@ def read_posts(sheet: Sheet, options: Options, report: Report) -> Iterator[Casca
             )
         report.note("No column names each post's parent, so replies hang from their source.")
     table = _Table.of(sheet, [row for _, row in rows], options)
-    harvest = Harvest(table.platform, report)
+    builder = ThreadBuilder(table.platform, report)
     for position, (number, row) in enumerate(rows, 1):
         try:
             with shaped_as("a table of posts"):
-                table.add({"id": str(position), **row}, harvest)
+                table.add({"id": str(position), **row}, builder)
         except InputError as error:
             raise type(error)(f"Row {number}: {error}") from error
-    return harvest.cascades()
+    return builder.cascades()
 
 
 def _unnamed_parents(sheet: Sheet) -> bool:
@@ -112,7 +112,7 @@ class _Table:
             and (len(sources) == 1 or not sheet.columns.keys() & {"parent", "label"}),
         )
 
-    def add(self, row: Row, harvest: Harvest) -> None:
+    def add(self, row: Row, builder: ThreadBuilder) -> None:
         post_id, parent, thread = (cell_id(row.get(field)) for field in ("id", "parent", "thread"))
         if post_id is None:
             raise InputError("The post has no id. Give each row one.")
@@ -128,18 +128,18 @@ class _Table:
             thread = thread and _reddit_name(thread, "t3_")
             parent = parent and _reddit_name(parent, "t3_" if f"t3_{parent}" == thread else "t1_")
         if original := cell_id(row.get("retweeted")):
-            harvest.report.retweets += 1
+            builder.report.retweets += 1
             if original not in self.texts:
                 author = cell_id(row.get("retweeted_user"))
                 repeated = Post(id=original, text=without_retweet_prefix(text), user=author)
-                harvest.add(repeated, embedded=True)
+                builder.add(repeated, embedded=True)
             return
 
         post = Post(
             id=post_id,
             parent=parent,
             text=text,
-            user=self._author(row, harvest),
+            user=self._author(row, builder),
             time=to_time(row.get("time"), self.date_order),
             url=row.get("url"),
             attachments=self._attachments(row),
@@ -150,7 +150,7 @@ class _Table:
             "platform": row.get("platform"),
             "id": None if self.platform else thread,
         }
-        harvest.add(
+        builder.add(
             post,
             source=thread if self.platform else None,
             group="all" if self.one_thread else thread,
@@ -158,7 +158,7 @@ class _Table:
             about={name: value for name, value in about.items() if value},
         )
 
-    def _author(self, row: Row, harvest: Harvest) -> str | None:
+    def _author(self, row: Row, builder: ThreadBuilder) -> str | None:
         author = row.get("user") or row.get("handle") or row.get("name")
         if not author or author in DELETED_AUTHORS:
             return None
@@ -166,7 +166,7 @@ class _Table:
         if created := to_time(row.get("created"), self.date_order):
             profile["created"] = created
         author = cell_id(author) or author
-        return harvest.add_user(User(id=author, **profile)) if profile else author
+        return builder.add_user(User(id=author, **profile)) if profile else author
 
     def _attachments(self, row: Row) -> list[Attachment]:
         found = []

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from rumorcore.readers import reddit, twitter_v1
-from rumorcore.readers.harvest import Harvest
+from rumorcore.readers.platforms import reddit, twitter_v1
 from rumorcore.readers.report import Failure, Report
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.readers.validation import shaped_as
 from rumorcore.schema import Cascade, Post
 from rumorcore.schema.errors import InputError
@@ -65,11 +65,11 @@ def _read_thread(
     if first is None:
         raise InputError("The thread has no source post.")
     on_reddit = reddit.matches(first)
-    harvest = Harvest("reddit" if on_reddit else "twitter", report)
+    builder = ThreadBuilder("reddit" if on_reddit else "twitter", report)
 
     def post_of(record: Any) -> Post | None:
         if not on_reddit:
-            return twitter_v1.post_of(record, harvest)
+            return twitter_v1.post_of(record, builder)
         data = (
             record["data"]["children"][0]["data"] if record["kind"] == "Listing" else record["data"]
         )
@@ -79,12 +79,12 @@ def _read_thread(
     if source is None:
         raise InputError("The thread's source post has no text.")
     # structure.json omits posts and can be garbled, so the posts' own parents are trusted instead.
-    harvest.add(source.model_copy(update={"parent": None}))
+    builder.add(source.model_copy(update={"parent": None}))
     for post in filter(None, map(post_of, records(_REPLY_FOLDERS))):
         if post.id == source.id:
             report.duplicates += 1
         else:
-            harvest.add(post, source=source.id)
+            builder.add(post, source=source.id)
 
     parts = folder.split("/")
     about: dict[str, Any] = {}
@@ -96,7 +96,7 @@ def _read_thread(
         about["label"] = NON_RUMOR
     elif "annotation.json" in files:
         about["label"] = _label(_parsed("annotation.json", read(folder + "annotation.json")))
-    for cascade in harvest.cascades():
+    for cascade in builder.cascades():
         if isinstance(cascade, Failure):
             yield cascade
             continue

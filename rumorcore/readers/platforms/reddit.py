@@ -3,7 +3,7 @@
 from html import unescape
 from typing import Any
 
-from rumorcore.readers.harvest import Harvest
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, limits
 
 Json = dict[str, Any]
@@ -21,7 +21,7 @@ def matches(record: Json) -> bool:
     )
 
 
-def collect(record: Json, harvest: Harvest) -> None:
+def collect(record: Json, builder: ThreadBuilder) -> None:
     waiting = [(record, 0)]
     while waiting:
         thing, depth = waiting.pop()
@@ -30,7 +30,7 @@ def collect(record: Json, harvest: Harvest) -> None:
             waiting += [(child, depth) for child in data["children"]]
         elif kind != "more":
             limits.NESTING.check(depth)
-            harvest.add(
+            builder.add(
                 post_of(data), source=data.get("link_id"), thread_replies=data.get("num_comments")
             )
             # A leaf's `replies` is an empty string, and a dump's may be a list of ids.

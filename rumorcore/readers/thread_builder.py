@@ -14,7 +14,7 @@ from rumorcore.schema.tree import id_order
 R = TypeVar("R", bound=Record)
 
 
-class Harvest:
+class ThreadBuilder:
     def __init__(self, platform: str | None, report: Report) -> None:
         self.platform = platform
         self.report = report

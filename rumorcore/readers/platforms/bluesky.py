@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rumorcore.readers.harvest import Harvest
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, User, limits
 
 Json = dict[str, Any]
@@ -17,44 +17,44 @@ def matches(record: Json) -> bool:
     return str(post.get("uri", "")).startswith("at://") and "text" not in post
 
 
-def collect(record: Json, harvest: Harvest) -> None:
+def collect(record: Json, builder: ThreadBuilder) -> None:
     thread = record.get("thread", record)
     if isinstance(thread, list):
-        _collect_flat(thread, harvest)
+        _collect_flat(thread, builder)
     else:
-        _collect_nested({"post": thread} if "record" in thread else thread, harvest)
+        _collect_nested({"post": thread} if "record" in thread else thread, builder)
 
 
 def _uri(node: Json) -> str:
     return (node.get("post") or node)["uri"]
 
 
-def _collect_nested(top: Json, harvest: Harvest) -> None:
+def _collect_nested(top: Json, builder: ThreadBuilder) -> None:
     above = top
     while above := above.get("parent") or {}:
-        _add(above, None, harvest, _uri(top))
+        _add(above, None, builder, _uri(top))
     waiting: list[tuple[Json, str | None, int]] = [(top, None, 0)]
     while waiting:
         node, parent, depth = waiting.pop()
         limits.NESTING.check(depth)
-        _add(node, parent, harvest, _uri(top))
+        _add(node, parent, builder, _uri(top))
         waiting += [(reply, _uri(node), depth + 1) for reply in node.get("replies") or []]
 
 
-def _collect_flat(items: list[Json], harvest: Harvest) -> None:
+def _collect_flat(items: list[Json], builder: ThreadBuilder) -> None:
     """Items come depth first, so an absent post's parent is the last one a level above."""
     last_at: dict[int, str] = {}
     for item in items:
         depth = item.get("depth") or 0
         node = {"uri": item["uri"], **item["value"]}
-        _add(node, last_at.get(depth - 1), harvest, items[0]["uri"])
+        _add(node, last_at.get(depth - 1), builder, items[0]["uri"])
         last_at[depth] = item["uri"]
 
 
-def _add(node: Json, parent: str | None, harvest: Harvest, group: str) -> None:
+def _add(node: Json, parent: str | None, builder: ThreadBuilder, group: str) -> None:
     view = node.get("post")
     if not view:
-        harvest.add_stand_in(node["uri"], parent, group=group)
+        builder.add_stand_in(node["uri"], parent, group=group)
         return
     record, author = view["record"], view["author"]
     reply = record.get("reply") or {}
@@ -70,13 +70,13 @@ def _add(node: Json, parent: str | None, harvest: Harvest, group: str) -> None:
         id=view["uri"],
         parent=(reply.get("parent") or {}).get("uri") or parent,
         text=record.get("text") or "",
-        user=harvest.add_user(_user(author)),
+        user=builder.add_user(_user(author)),
         time=record.get("createdAt") or view.get("indexedAt"),
         url=_link(view["uri"], author.get("handle")),
         attachments=attachments,
     )
     source = (reply.get("root") or {}).get("uri")
-    harvest.add(post, source=source, group=group, replies=view.get("replyCount"))
+    builder.add(post, source=source, group=group, replies=view.get("replyCount"))
 
 
 def _link(uri: str, handle: str | None) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, BinaryIO
 
-from rumorcore.readers.columns import check_fields, find_columns
+from rumorcore.readers.tables.columns import check_fields, find_columns
 from rumorcore.schema import limits
 from rumorcore.schema.errors import ColumnsError, InputError
 

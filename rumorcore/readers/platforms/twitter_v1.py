@@ -3,7 +3,7 @@
 from html import unescape
 from typing import Any
 
-from rumorcore.readers.harvest import Harvest
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, User
 
 Json = dict[str, Any]
@@ -13,13 +13,13 @@ def matches(record: Json) -> bool:
     return "statuses" in record or "id_str" in record or "in_reply_to_status_id" in record
 
 
-def collect(record: Json, harvest: Harvest) -> None:
+def collect(record: Json, builder: ThreadBuilder) -> None:
     for tweet in record.get("statuses", [record]):
         retweeted = tweet.get("retweeted_status")
-        harvest.report.retweets += bool(retweeted)
+        builder.report.retweets += bool(retweeted)
         kept = retweeted or tweet
-        harvest.add(
-            post_of(kept, harvest), replies=kept.get("reply_count"), embedded=bool(retweeted)
+        builder.add(
+            post_of(kept, builder), replies=kept.get("reply_count"), embedded=bool(retweeted)
         )
 
 
@@ -32,7 +32,7 @@ def text_of(tweet: Json) -> str:
     return unescape(whole.get("full_text") or tweet.get("text") or "")
 
 
-def post_of(tweet: Json, harvest: Harvest) -> Post:
+def post_of(tweet: Json, builder: ThreadBuilder) -> Post:
     author = tweet.get("user")
     tweet_id = tweet.get("id_str") or tweet["id"]
     attachments = attachments_of(tweet.get("extended_tweet") or tweet)
@@ -43,7 +43,7 @@ def post_of(tweet: Json, harvest: Harvest) -> Post:
         id=tweet_id,
         parent=tweet.get("in_reply_to_status_id_str") or tweet.get("in_reply_to_status_id"),
         text=text_of(tweet),
-        user=harvest.add_user(user_of(author)) if author else tweet.get("user_id_str"),
+        user=builder.add_user(user_of(author)) if author else tweet.get("user_id_str"),
         time=tweet.get("created_at"),
         url=link_to(tweet_id, author and author.get("screen_name")),
         attachments=attachments,

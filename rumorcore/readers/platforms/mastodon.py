@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rumorcore.readers.harvest import Harvest
+from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, User
 
 Json = dict[str, Any]
@@ -17,7 +17,7 @@ def _is_status(record: Json) -> bool:
     return "content" in record and ("account" in record or "in_reply_to_id" in record)
 
 
-def collect(record: Json, harvest: Harvest) -> None:
+def collect(record: Json, builder: ThreadBuilder) -> None:
     context = record.get("context") or record
     ancestors, descendants = context.get("ancestors") or [], context.get("descendants") or []
     own = [record] if _is_status(record) else [record["status"]] if "status" in record else []
@@ -26,17 +26,17 @@ def collect(record: Json, harvest: Harvest) -> None:
     group = str(statuses[0]["id"]) if statuses else None
     for status in statuses:
         boosted = status.get("reblog")
-        harvest.report.retweets += bool(boosted)
+        builder.report.retweets += bool(boosted)
         kept = boosted or status
-        harvest.add(
-            _post(kept, harvest),
+        builder.add(
+            _post(kept, builder),
             group=group,
             replies=kept.get("replies_count"),
             embedded=bool(boosted),
         )
     if ancestors and descendants:
         # The status that was asked about is left out, but it lies between the two lists.
-        harvest.add_stand_in(descendants[0]["in_reply_to_id"], parent=ancestors[-1]["id"])
+        builder.add_stand_in(descendants[0]["in_reply_to_id"], parent=ancestors[-1]["id"])
 
 
 def _plain(html: str | None) -> str:
@@ -50,7 +50,7 @@ def _plain(html: str | None) -> str:
     return page.get_text().strip()
 
 
-def _post(status: Json, harvest: Harvest) -> Post:
+def _post(status: Json, builder: ThreadBuilder) -> Post:
     attachments = []
     quote = status.get("quote") or {}
     if (quoted := quote.get("quoted_status") or quote).get("content"):
@@ -69,7 +69,7 @@ def _post(status: Json, harvest: Harvest) -> Post:
         id=status["id"],
         parent=status.get("in_reply_to_id"),
         text="\n\n".join(filter(None, (status.get("spoiler_text"), _plain(status["content"])))),
-        user=harvest.add_user(_user(account)) if account else None,
+        user=builder.add_user(_user(account)) if account else None,
         time=status.get("created_at"),
         url=status.get("url") or status.get("uri"),
         attachments=attachments,

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rumorcore.readers.sheet import find_sheet, text_candidates, workbook_candidates
 from rumorcore.readers.sources import Options, Upload, is_zip, open_source, open_zip
-from rumorcore.readers.table import cell_id
+from rumorcore.readers.tables.posts import cell_id
+from rumorcore.readers.tables.sheet import find_sheet, text_candidates, workbook_candidates
 from rumorcore.schema import Cascade, Case
 from rumorcore.schema.errors import InputError
 from rumorcore.schema.fields import is_blank, to_label

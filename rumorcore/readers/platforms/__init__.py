@@ -1,0 +1,1 @@
+"""What platforms and their collectors export: one module a format."""
