@@ -1,5 +1,5 @@
 import streamlit as st
-from widgets import frame, models
+from components import frame, models
 
 frame.prepare()
 st.navigation(

@@ -64,3 +64,6 @@ def reading() -> Iterator[Row]:
         for verb in ("convert", "predict"):
             ours, theirs = (_peak(*RUMORCORE, verb, file) for file in (large, small))
             yield memory_ratio(f"`{verb}`, 4,000 lines", "400 lines", ours, theirs, 1.1)
+
+
+BENCHMARKS = (starting, reading)

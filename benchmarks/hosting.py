@@ -12,7 +12,7 @@ import psutil
 from benchmarks import data
 from benchmarks.measure import Row, costs, holds, memory_ratio, seconds, watched
 from rumorcore import examples
-from rumorcore.inference.predictor import Predictor
+from rumorcore.predictor import Predictor
 from tests.browser.launch import chromium, served
 from tests.browser.visitor import Visitor
 
@@ -90,3 +90,6 @@ def app_in_use() -> Iterator[Row]:
             )
         yield holds("The app, with a thread of 20,000 posts", memory.peak, 3)
         yield Row("A click on that thread's tree", "", f"{click:.1f} s", "", None)
+
+
+BENCHMARKS = (first_paint, app_in_use)

@@ -9,15 +9,15 @@ import numpy as np
 from benchmarks import data
 from benchmarks.measure import Row, costs, faster, holds, in_new_process, in_turn, seconds, watched
 from rumorcore import read
-from rumorcore.features.cache import MemoryCache
-from rumorcore.features.cues import wording_of
-from rumorcore.features.encoder import DEFAULT_ENCODER
-from rumorcore.features.stance import post_texts
-from rumorcore.features.text import normalize
-from rumorcore.inference.batches import predict_stream
-from rumorcore.inference.predictor import Predictor
-from rumorcore.inference.what_if import AddReply
+from rumorcore.batch.streams import predict_stream
+from rumorcore.features.version_1.cues import wording_of
+from rumorcore.features.version_1.normalisation import normalize
+from rumorcore.features.version_1.stance_head import post_texts
+from rumorcore.predictor import Predictor
+from rumorcore.runtime.cache import MemoryCache
+from rumorcore.runtime.encoder import DEFAULT_ENCODER
 from rumorcore.schema import Cascade
+from rumorcore.threads.what_if import AddReply
 
 
 class Forgetful:
@@ -118,3 +118,6 @@ def investigation() -> Iterator[Row]:
     )
     yield costs(f"A what-if, {size}", baseline, zip(what_if, first, strict=True), 0.2)
     yield costs(f"Ranking and timeline, {size}", baseline, zip(ranking, first, strict=True), 5)
+
+
+BENCHMARKS = (encoding, one_thread, many_threads, shapes, investigation)

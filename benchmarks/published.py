@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from rumorcore.features.claim_featurizer import CLAIM_WORDS, EXCERPT_WORDS
+from rumorcore.features.claims.word_featurizer import CLAIM_WORDS, EXCERPT_WORDS
+from rumorcore.features.claims.word_graphs import ClaimGraphs, WordGraph, WordGraphs
 from rumorcore.features.tensors import SparseRows
-from rumorcore.features.thread_batch import ThreadBatch
-from rumorcore.features.word_graphs import ClaimGraphs, WordGraph, WordGraphs
+from rumorcore.features.threads.batch import ThreadBatch
 from rumorcore.models.get import GET
 from rumorcore.models.rvnn import TopDownRvNN
 from rumorcore.nn.attention_pool import AttentionPool

@@ -22,10 +22,10 @@ from benchmarks.measure import (
     watched,
 )
 from rumorcore.corpora import Corpus
-from rumorcore.features.encoder import Encoder
 from rumorcore.features.featurizer import Featurizer
 from rumorcore.models import FEATURIZERS
 from rumorcore.models.base import Shape
+from rumorcore.runtime.encoder import Encoder
 from rumorcore.training.examples import Examples
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.setup import workbench
@@ -137,3 +137,6 @@ def epochs() -> Iterator[Row]:
     work, baseline = "PSIN epoch, 5,000 threads", "500 threads"
     yield costs(work, baseline, [(large[0], small[0])], 12)
     yield memory_ratio(work, baseline, large[1], small[1], 12)
+
+
+BENCHMARKS = (rvnn, ebgcn, get, epochs)

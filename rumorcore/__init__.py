@@ -1,7 +1,23 @@
 """Explore and predict rumors. The names here are the public surface, and load on first use."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:  # for editors: importing these for real would load torch
+    from rumorcore.exports.graphml import graphml as graphml
+    from rumorcore.exports.report import report as report
+    from rumorcore.predictor import Predictor as Predictor
+    from rumorcore.readers import read as read
+    from rumorcore.schema import Cascade as Cascade
+    from rumorcore.schema import Claim as Claim
+    from rumorcore.schema import Prediction as Prediction
+    from rumorcore.schema.errors import RumorcoreError as RumorcoreError
+    from rumorcore.threads.observations import observe as observe
+    from rumorcore.threads.what_if import AddReply as AddReply
+    from rumorcore.threads.what_if import RemoveAccount as RemoveAccount
+    from rumorcore.threads.what_if import RemoveBranch as RemoveBranch
+    from rumorcore.threads.what_if import RemovePost as RemovePost
+    from rumorcore.viz.notebook import show as show
 
 _HOMES = {
     "read": "readers",
@@ -9,15 +25,15 @@ _HOMES = {
     "Claim": "schema",
     "Prediction": "schema",
     "RumorcoreError": "schema.errors",
-    "Predictor": "inference.predictor",
-    "RemovePost": "inference.what_if",
-    "RemoveBranch": "inference.what_if",
-    "RemoveAccount": "inference.what_if",
-    "AddReply": "inference.what_if",
-    "observe": "inference.observations",
+    "Predictor": "predictor",
+    "RemovePost": "threads.what_if",
+    "RemoveBranch": "threads.what_if",
+    "RemoveAccount": "threads.what_if",
+    "AddReply": "threads.what_if",
+    "observe": "threads.observations",
     "show": "viz.notebook",
-    "report": "viz.report",
-    "graphml": "viz.graphml",
+    "report": "exports.report",
+    "graphml": "exports.graphml",
 }
 __all__ = list(_HOMES)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rumorcore.checkpoints.calibration import Blend
-from rumorcore.checkpoints.config import CascadeEnsemble
+from rumorcore.checkpoints.config import ThreadEnsembleConfig
 from rumorcore.checkpoints.record import TrackRecord
 from rumorcore.training.calibrate import fit_blend, fit_record
 from rumorcore.training.examples import Examples
@@ -109,7 +109,7 @@ def build(examples: Examples, splits: Sequence[Split], scores: dict[str, Scores]
         )
         digests[name] = ship(checkpoint)
     blend, record = shipped_calibration(examples, splits, results, MEMBERS)
-    ensemble = CascadeEnsemble(
+    ensemble = ThreadEnsembleConfig(
         members=digests,
         blend=blend,
         record=record,

@@ -10,12 +10,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
 from rumorcore.checkpoints.calibration import LinearBlend
-from rumorcore.checkpoints.config import ClaimEnsemble
+from rumorcore.checkpoints.config import ClaimEnsembleConfig
 from rumorcore.checkpoints.locate import load_checkpoint
 from rumorcore.checkpoints.record import TrackRecord
+from rumorcore.claims.ensemble import signals_of
 from rumorcore.corpora import Corpus
 from rumorcore.corpora.mismatch import with_other_evidence
-from rumorcore.inference.claim_panel import signals_of
 from rumorcore.models import NLI_NAME
 from rumorcore.models.nli import NEITHER, NLI
 from rumorcore.schema import Claim
@@ -117,7 +117,7 @@ def main() -> None:
     record = fit_record(combined, examples.targets, examples.corpus, CLAIM_LABELS, WHERE)
     members = {NLI_NAME: str(nli.source), "get": digest}
     blend = fit_linear(signals, examples, rows)
-    ship_ensemble(claim=ClaimEnsemble(members=members, blend=blend, record=record))
+    ship_ensemble(claim=ClaimEnsembleConfig(members=members, blend=blend, record=record))
 
     models = {
         "combined": combined,

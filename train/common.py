@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rumorcore.corpora import Corpus, load_corpus
-from rumorcore.features.cache import cache_folder
+from rumorcore.runtime.cache import cache_folder
 from rumorcore.training import setup
 from rumorcore.training.examples import Examples
 from rumorcore.training.provenance import credits_of, versions

@@ -5,10 +5,10 @@ from heapq import nlargest
 
 import numpy as np
 
-from rumorcore.inference.explanation import on_posts
-from rumorcore.inference.influence import shift_between
-from rumorcore.inference.predictor import Predictor
+from rumorcore.predictor import Predictor
 from rumorcore.schema import Cascade
+from rumorcore.threads.explanation import on_posts
+from rumorcore.threads.influence import shift_between
 from rumorcore.training.splits import fixed_folds
 from train.cascades import CORPORA, STOPS_SHIPPED
 from train.common import bench, examples_of, provenance, write_result

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rumorcore.corpora.corpus import event_folds
-from rumorcore.features.stance import STANCES, chosen_stances
+from rumorcore.features.version_1.stance_head import STANCES, chosen_stances
 from rumorcore.training import metrics
 from rumorcore.training.provenance import versions
 from rumorcore.training.stance_source import StanceHeads

@@ -1,9 +1,9 @@
 import streamlit as st
-from widgets import intake, investigation, linked_views, models, opening, post_table, verdict
-from widgets.draft import Draft, open_draft
-from widgets.exports import take_away
-from widgets.frame import guarded
-from widgets.study import Study, current_study, open_cascade
+from components import intake, investigation, linked_views, models, opening, post_table, verdict
+from components.exports import take_away
+from components.frame import guarded
+from state.draft import Draft, open_draft
+from state.study import Study, current_study, open_cascade
 
 from rumorcore.schema import Prediction
 

@@ -1,10 +1,10 @@
 import streamlit as st
-from widgets import findings, intake, models, opening, verdict
-from widgets.claim_form import claim_form
-from widgets.draft import Draft, current_draft, open_draft
-from widgets.exports import take_away
-from widgets.frame import guarded, progress
-from widgets.study import current_study
+from components import findings, intake, models, opening, verdict
+from components.claim_form import claim_form
+from components.exports import take_away
+from components.frame import guarded, progress
+from state.draft import Draft, current_draft, open_draft
+from state.study import current_study
 
 
 def show_result(draft: Draft) -> None:

@@ -2,21 +2,21 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import streamlit as st
-from widgets import findings, intake, models, verdict
-from widgets.draft import current_draft, open_case
-from widgets.frame import guarded, progress
-from widgets.graph import draw
-from widgets.linked_views import ATTENTION_CAVEAT, heaviest, selection_of
-from widgets.post_table import post_table
-from widgets.scores import score_in_words
-from widgets.selection import selected_post
-from widgets.study import Study, act_on, current_study
+from components import findings, intake, models, verdict
+from components.frame import guarded, progress
+from components.graph import draw
+from components.linked_views import ATTENTION_CAVEAT, heaviest, selection_of
+from components.post_table import post_table
+from components.scores import score_in_words
+from components.selection import selected_post
+from state.draft import current_draft, open_case
+from state.study import Study, act_on, current_study
 
 from rumorcore.schema import Claim, Prediction
 from rumorcore.viz.networks import reply_tree
 
 if TYPE_CHECKING:
-    from rumorcore.inference.predictor import Predictor
+    from rumorcore.predictor import Predictor
 
 IN_A_ROW = 4
 DIFFERENCES_LISTED = 15
@@ -46,7 +46,7 @@ def agreement(prediction: Prediction) -> None:
 
 
 def compare_cascade(study: Study, predictor: "Predictor") -> None:
-    from rumorcore.inference.explanation import disagreements, on_posts
+    from rumorcore.threads.explanation import disagreements, on_posts
 
     prediction = study.prediction(predictor)
     stances = prediction.stances or {}

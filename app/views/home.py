@@ -1,9 +1,9 @@
 import streamlit as st
-from widgets.results import results
+from components.results import results
 
 
 def open_example(name: str) -> None:
-    from widgets.draft import go_to
+    from state.draft import go_to
 
     from rumorcore import examples, read
 

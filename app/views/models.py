@@ -2,10 +2,10 @@ from statistics import mean
 from typing import Any
 
 import streamlit as st
-from widgets import models
-from widgets.frame import guarded
-from widgets.results import results
-from widgets.scores import score_in_words, score_table
+from components import models
+from components.frame import guarded
+from components.results import results
+from components.scores import score_in_words, score_table
 
 from rumorcore.viz.charts import early_detection_chart, reliability_chart
 

@@ -2,12 +2,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 import streamlit as st
-from widgets import intake, models
-from widgets.draft import go_to
-from widgets.exports import download
-from widgets.frame import guarded
-from widgets.intake import Intake
-from widgets.workload import Workload, json_line
+from components import intake, models
+from components.exports import download
+from components.frame import guarded
+from components.intake import Intake
+from state.draft import go_to
+from state.workload import Workload, json_line
 
 from rumorcore import examples
 from rumorcore.readers import Upload
@@ -16,7 +16,7 @@ from rumorcore.schema import Prediction
 from rumorcore.viz.charts import confusion_chart, reliability_chart
 
 if TYPE_CHECKING:
-    from rumorcore.inference.batches import Outcome
+    from rumorcore.batch.streams import Outcome
 
 FAILED = "(failed)"
 SHOWN = (
@@ -49,7 +49,7 @@ def with_labels(outcomes: list["Outcome"], upload: Upload | None) -> list["Outco
 
 
 def show_table(outcomes: list["Outcome"], columns: list[str], key: str) -> None:
-    from rumorcore.inference.rows import csv_line, row_of
+    from rumorcore.exports.tables import csv_line, row_of
 
     rows = [row_of(outcome) for outcome in outcomes]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -157,7 +157,7 @@ if not workload:
 start(intake.mended(workload.intake))
 st.text(" ".join(workload.intake.notes))
 with guarded():
-    from rumorcore.inference.rows import columns_of
+    from rumorcore.exports.tables import columns_of
 
     kinds = {case.kind for case in workload.intake.cases}
     names = [name for kind in sorted(kinds) for name in models.chosen(kind).models_for(kind)]

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from rumorcore.checkpoints.calibration import Blend, LinearBlend, Stored
 from rumorcore.checkpoints.record import TrackRecord
-from rumorcore.features.transformer import Pretrained
 from rumorcore.models.base import Shape
+from rumorcore.runtime.transformer import Pretrained
 
 CHECKPOINT_VERSION = 1
 ENSEMBLE_VERSION = 1
@@ -42,7 +42,7 @@ class Config(Stored):
     """The SHA-256 of each of the checkpoint's other files, bar its card."""
 
 
-class CascadeEnsemble(Stored):
+class ThreadEnsembleConfig(Stored):
     members: dict[str, str]
     """Each member's digest, in the order of the blend's weights."""
     blend: Blend
@@ -51,7 +51,7 @@ class CascadeEnsemble(Stored):
     """Of the replies given each stance on held-out events, the share that really had it."""
 
 
-class ClaimEnsemble(Stored):
+class ClaimEnsembleConfig(Stored):
     members: dict[str, str]
     blend: LinearBlend
     record: TrackRecord
@@ -59,5 +59,5 @@ class ClaimEnsemble(Stored):
 
 class Ensembles(Stored):
     version: int = ENSEMBLE_VERSION
-    cascade: CascadeEnsemble | None = None
-    claim: ClaimEnsemble | None = None
+    cascade: ThreadEnsembleConfig | None = None
+    claim: ClaimEnsembleConfig | None = None

@@ -14,9 +14,9 @@ from safetensors import SafetensorError
 from rumorcore.checkpoints.card import model_card
 from rumorcore.checkpoints.config import CHECKPOINT_VERSION, Config
 from rumorcore.features.featurizer import Featurizer, State
-from rumorcore.features.transformer import LOADING
 from rumorcore.models import FEATURIZERS, NETWORKS
 from rumorcore.models.base import Network
+from rumorcore.runtime.transformer import LOADING
 from rumorcore.schema.errors import CheckpointError
 
 CONFIG, CARD, LOG = "config.json", "README.md", "log.csv"

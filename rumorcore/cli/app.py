@@ -26,7 +26,7 @@ def app(
 ) -> None:
     """Start the app."""
     if models or device != "auto":
-        from rumorcore.inference.predictor import Predictor
+        from rumorcore.predictor import Predictor
 
         Predictor(models, device=device)  # a wrong name fails here, not in front of a visitor
     settings = {

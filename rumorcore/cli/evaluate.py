@@ -43,7 +43,7 @@ def evaluate(
 ) -> None:
     """Score checkpoints on labelled data or, with --folds or --recipe, cross-validate models."""
     from rumorcore.cli.score_tables import evaluation_text
-    from rumorcore.inference.predictor import Predictor
+    from rumorcore.predictor import Predictor
     from rumorcore.training import evaluation
     from rumorcore.training.examples import Examples
     from rumorcore.training.recipe import load_recipe

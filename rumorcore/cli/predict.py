@@ -44,11 +44,11 @@ def predict(
     read_options = options_of(columns, encoding, date_order)
     reading = Reading(files, read_options)
 
+    from rumorcore.batch import cluster
+    from rumorcore.batch.resume import after_rows, resumable
+    from rumorcore.batch.streams import Item, predict_stream
     from rumorcore.cli.prediction_lines import Lines
-    from rumorcore.inference import cluster
-    from rumorcore.inference.batches import Item, predict_stream
-    from rumorcore.inference.predictor import Predictor
-    from rumorcore.inference.resume import after_rows, resumable
+    from rumorcore.predictor import Predictor
 
     predictor = Predictor(models, device=device, nli_model=nli_model)
     lines = Lines(chosen, predictor)

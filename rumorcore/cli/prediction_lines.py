@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from rumorcore.batch.streams import Outcome
 from rumorcore.cli.console import printable
-from rumorcore.inference.batches import Outcome
-from rumorcore.inference.predictor import Predictor
-from rumorcore.inference.rows import columns_of, csv_line, row_of
+from rumorcore.exports.tables import columns_of, csv_line, row_of
+from rumorcore.predictor import Predictor
 from rumorcore.schema import Prediction
 
 

@@ -40,9 +40,9 @@ def report(
     case = _one_case([case for case in reading.cases if case_id in (None, case.id)], case_id)
     reading.summarise()
 
-    from rumorcore.inference.predictor import Predictor
-    from rumorcore.viz import graphml as graphs
-    from rumorcore.viz import report as pages
+    from rumorcore.exports import graphml as graphs
+    from rumorcore.exports import report as pages
+    from rumorcore.predictor import Predictor
 
     predictor = Predictor(models, device=device, nli_model=nli_model)
     written = {out: pages.report(case, predictor, conclusion=conclusion, pseudonyms=pseudonyms)}

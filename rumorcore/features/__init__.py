@@ -1,1 +1,1 @@
-"""Schema objects to the tensors that the networks read."""
+"""Cases to the tensors that networks read."""

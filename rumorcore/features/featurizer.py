@@ -10,9 +10,9 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar
 import numpy as np
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
-from rumorcore.features.encoder import Encoder
-from rumorcore.features.stance import StanceHead
-from rumorcore.features.transformer import Progress
+from rumorcore.features.version_1.stance_head import StanceHead
+from rumorcore.runtime.encoder import Encoder
+from rumorcore.runtime.transformer import Progress
 
 POSTS_AT_ONCE = 2_000
 T = TypeVar("T")

@@ -12,6 +12,8 @@ from torch import Tensor, nn
 from rumorcore.features.featurizer import Settings
 from rumorcore.schema.fields import NON_RUMOR
 
+_FULL_AT_TIMES_EVEN = 4
+
 
 class Shape(BaseModel):
     """What the data, rather than the recipe, fixes about a network."""
@@ -38,6 +40,11 @@ class View:
     meaning: str
     is_share: bool = False
     """Shares add up to 1 over a case, and are drawn against an even split."""
+
+
+def share_ceiling(count: int) -> float:
+    """Shares are drawn against an even split, so that uniform weights look uniform."""
+    return min(1.0, _FULL_AT_TIMES_EVEN / max(count, 1))
 
 
 class Weights(NamedTuple):

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch_geometric.utils import scatter
 
 from rumorcore.features.featurizer import Settings
-from rumorcore.features.thread import Thread
-from rumorcore.features.thread_batch import ThreadBatch
+from rumorcore.features.threads.batch import ThreadBatch
+from rumorcore.features.threads.thread import Thread
 from rumorcore.models.base import Network, Output, Shape
 
 _NEVER_SEEN = -30.0

@@ -5,7 +5,7 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 from torch_geometric.nn import GCNConv, global_mean_pool
 
-from rumorcore.features.thread_batch import ThreadBatch
+from rumorcore.features.threads.batch import ThreadBatch
 from rumorcore.models.base import Network, Output, Shape, View, Weights
 from rumorcore.models.posts import CascadeSettings, Classifier, PostInput, Rate
 from rumorcore.nn.edge_inference import EdgeInference

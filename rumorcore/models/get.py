@@ -5,8 +5,8 @@ from pydantic import NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 from torch_geometric.nn import global_mean_pool
 
+from rumorcore.features.claims.word_graphs import ClaimBatch
 from rumorcore.features.featurizer import Settings
-from rumorcore.features.word_graphs import ClaimBatch
 from rumorcore.models.base import Network, Output, Shape, View, Weights
 from rumorcore.models.posts import Rate
 from rumorcore.nn.attention_pool import AttentionPool

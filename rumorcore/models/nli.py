@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rumorcore.features.cache import cached_rows
-from rumorcore.features.encoder import Encoder
-from rumorcore.features.passages import (
+from rumorcore.features.claims.windows import (
     Window,
     closest_windows,
     coverage,
@@ -15,11 +13,13 @@ from rumorcore.features.passages import (
     passes_verdict,
     repeats_without_doubt,
 )
-from rumorcore.features.transformer import LOADING, Pretrained, Progress, Transformer
-from rumorcore.features.words import stems_of
+from rumorcore.runtime.cache import cached_rows
+from rumorcore.runtime.encoder import Encoder
+from rumorcore.runtime.transformer import LOADING, Pretrained, Progress, Transformer
 from rumorcore.schema import Claim
 from rumorcore.schema.errors import CheckpointError
 from rumorcore.schema.prediction import Bearing, PassageFinding
+from rumorcore.text.words import stems_of
 
 DEFAULT_NLI = Pretrained(
     name="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",

@@ -7,8 +7,8 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 
 from rumorcore.features.featurizer import Settings
-from rumorcore.features.stance import STANCES
-from rumorcore.features.thread_batch import META_WIDTH, ThreadBatch
+from rumorcore.features.threads.batch import META_WIDTH, ThreadBatch
+from rumorcore.features.version_1.stance_head import STANCES
 from rumorcore.models.base import Shape
 from rumorcore.nn.text_projection import TextProjection
 from rumorcore.nn.two_stage import join_stages

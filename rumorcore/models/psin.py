@@ -7,8 +7,8 @@ from pydantic import NonNegativeFloat, PositiveInt, model_validator
 from torch import Tensor, nn
 from torch_geometric.utils import scatter
 
-from rumorcore.features import edges
-from rumorcore.features.thread_batch import META_WIDTH, PROFILE_WIDTH, ThreadBatch
+from rumorcore.features.threads import edges
+from rumorcore.features.threads.batch import META_WIDTH, PROFILE_WIDTH, ThreadBatch
 from rumorcore.models.base import Network, Output, Shape, View, Weights
 from rumorcore.models.posts import CascadeSettings, Classifier, PostInput
 from rumorcore.nn.attention_pool import AttentionPool

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch_geometric.utils import scatter
 
-from rumorcore.features.thread_batch import ThreadBatch
+from rumorcore.features.threads.batch import ThreadBatch
 from rumorcore.models.base import Network, Output, Shape, View, Weights
 from rumorcore.models.posts import CascadeSettings, Classifier, PostInput
 from rumorcore.nn.tree_gru import TreeGRU

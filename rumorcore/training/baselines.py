@@ -8,8 +8,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from rumorcore.features.words import forms_of
 from rumorcore.schema import Claim
+from rumorcore.text.words import forms_of
 from rumorcore.training.examples import Examples
 from rumorcore.training.folds import run_folds
 from rumorcore.training.recipe import Recipe, load_recipe

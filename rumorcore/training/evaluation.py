@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from rumorcore.batch.streams import cost_of
 from rumorcore.checkpoints.calibration import choose_labels
 from rumorcore.corpora import Corpus
 from rumorcore.features.featurizer import chunks_of
-from rumorcore.features.transformer import Progress
-from rumorcore.inference.batches import cost_of
-from rumorcore.inference.predictor import Predictor
 from rumorcore.models import NLI_NAME
+from rumorcore.predictor import Predictor
+from rumorcore.runtime.transformer import Progress
 from rumorcore.schema import Prediction
 from rumorcore.schema.errors import InputError
 from rumorcore.training import metrics

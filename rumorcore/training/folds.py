@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rumorcore.features.thread import Thread
+from rumorcore.features.threads.thread import Thread
 from rumorcore.training.examples import Examples
 from rumorcore.training.recipe import Recipe
 from rumorcore.training.splits import Split

@@ -10,9 +10,9 @@ from rumorcore.checkpoints.calibration import Blend
 from rumorcore.checkpoints.config import Config, Credit
 from rumorcore.checkpoints.record import TrackRecord
 from rumorcore.checkpoints.store import Checkpoint
-from rumorcore.features.language import main_languages
-from rumorcore.features.transformer import Pretrained
+from rumorcore.runtime.transformer import Pretrained
 from rumorcore.schema import Cascade
+from rumorcore.text.language import main_languages
 from rumorcore.training import metrics
 from rumorcore.training.examples import Examples
 from rumorcore.training.recipe import Recipe

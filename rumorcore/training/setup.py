@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from rumorcore.features.cache import DiskCache
-from rumorcore.features.devices import choose_device
-from rumorcore.features.encoder import DEFAULT_ENCODER, Encoder
-from rumorcore.features.transformer import Pretrained, Progress
+from rumorcore.runtime.cache import DiskCache
+from rumorcore.runtime.devices import choose_device
+from rumorcore.runtime.encoder import DEFAULT_ENCODER, Encoder
+from rumorcore.runtime.transformer import Pretrained, Progress
 from rumorcore.training.loop import Hardware
 from rumorcore.training.stance_source import StanceHeads
 from rumorcore.training.workbench import Workbench

@@ -8,8 +8,8 @@ from sklearn.linear_model import LogisticRegression
 
 from rumorcore.corpora.rumoureval import StanceCorpus
 from rumorcore.features.bags import Vocabulary
-from rumorcore.features.encoder import Encoder
-from rumorcore.features.stance import STANCES, EncodedPosts, StanceHead, encode_posts
+from rumorcore.features.version_1.stance_head import STANCES, EncodedPosts, StanceHead, encode_posts
+from rumorcore.runtime.encoder import Encoder
 
 # Scaling a block of features sets how lightly the one penalty falls on it.
 _VECTOR_SCALE, _CUE_SCALE, _TERM_SCALE = 1.0, 0.5, 1.0

@@ -7,8 +7,8 @@ from pathlib import Path
 from rumorcore.checkpoints.locate import default_ensembles, load_checkpoint
 from rumorcore.corpora.catalog import locate
 from rumorcore.corpora.rumoureval import load_stances
-from rumorcore.features.encoder import DEFAULT_ENCODER, Encoder
-from rumorcore.features.stance import StanceHead
+from rumorcore.features.version_1.stance_head import StanceHead
+from rumorcore.runtime.encoder import DEFAULT_ENCODER, Encoder
 from rumorcore.schema.errors import InputError
 from rumorcore.training.stance import StanceExamples
 

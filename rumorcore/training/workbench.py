@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from rumorcore.features.cascade_featurizer import CascadeFeaturizer
-from rumorcore.features.encoder import Encoder
 from rumorcore.features.featurizer import Featurizer
-from rumorcore.features.stance import StanceHead
-from rumorcore.features.transformer import Progress
+from rumorcore.features.threads.featurizer import CascadeFeaturizer
+from rumorcore.features.version_1.stance_head import StanceHead
 from rumorcore.models import FEATURIZERS
 from rumorcore.models.base import Network, Shape
+from rumorcore.runtime.encoder import Encoder
+from rumorcore.runtime.transformer import Progress
 from rumorcore.training.examples import Examples
 from rumorcore.training.loop import Hardware, fit_network
 from rumorcore.training.recipe import Recipe

@@ -9,7 +9,7 @@ import pandas as pd
 from rumorcore.viz.palette import NEUTRAL, styles_of, weight_colour
 
 if TYPE_CHECKING:
-    from rumorcore.inference.timeline import Timeline
+    from rumorcore.threads.timeline import Timeline
 
 _SHARE = alt.Scale(domain=[0, 1])
 _SERIES = alt.Scale(range=["#7c3aed", "#009e73", "#cc79a7", "#56b4e9", "#8c6d31", NEUTRAL])

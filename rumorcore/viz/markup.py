@@ -11,7 +11,7 @@ from rumorcore.viz.networks import STANCE_WORDS
 from rumorcore.viz.palette import BEARING_STYLES, styles_of
 
 if TYPE_CHECKING:
-    from rumorcore.inference.explanation import ExcerptAttention
+    from rumorcore.claims.attention import ExcerptAttention
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
 

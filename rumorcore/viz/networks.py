@@ -5,15 +5,16 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from rumorcore.features.text import mentioned_handles
 from rumorcore.schema import Cascade
+from rumorcore.text.links import mentioned_handles
 from rumorcore.viz.folding import DRAWN_AT_FIRST, Folded
 from rumorcore.viz.layout import radial
 from rumorcore.viz.palette import NEUTRAL
 from rumorcore.viz.picture import Picture
 
 if TYPE_CHECKING:
-    from rumorcore.inference.explanation import ExcerptAttention, Weighting
+    from rumorcore.claims.attention import ExcerptAttention
+    from rumorcore.threads.explanation import Weighting
 
 STANCE_WORDS = {
     "deny": "possible denial",

@@ -15,7 +15,7 @@ APP = Path(__file__).parents[2] / "app"
 @pytest.fixture
 def page(monkeypatch, predictor):
     monkeypatch.syspath_prepend(APP)
-    monkeypatch.setattr("widgets.models._defaults", lambda: predictor)
+    monkeypatch.setattr("components.models._defaults", lambda: predictor)
 
     def opened(name):
         app = AppTest.from_file(str(APP / "Home.py"), default_timeout=120).run()

@@ -6,7 +6,7 @@ from huggingface_hub import ModelCard, constants
 from rumorcore import Predictor
 from rumorcore.checkpoints.locate import default_names, load_checkpoint
 from rumorcore.checkpoints.store import FILES
-from rumorcore.features.transformer import Pretrained
+from rumorcore.runtime.transformer import Pretrained
 from rumorcore.schema.errors import CheckpointError, NetworkError
 from tests.support.hub import TOKEN, Hub, Repository
 from tests.support.server import hanging_up, serving

@@ -1,7 +1,7 @@
 import torch
 
-from rumorcore.features import edges
-from rumorcore.features.word_graphs import WordGraph, WordGraphs
+from rumorcore.features.claims.word_graphs import WordGraph, WordGraphs
+from rumorcore.features.threads import edges
 
 
 def pairs(index):

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from rumorcore.features.cache import DiskCache, MemoryCache, cached_rows
-from rumorcore.features.encoder import Encoder
-from rumorcore.features.onednn import use_onednn
-from rumorcore.features.transformer import batches_of_like_length
+from rumorcore.runtime.cache import DiskCache, MemoryCache, cached_rows
+from rumorcore.runtime.encoder import Encoder
+from rumorcore.runtime.onednn import use_onednn
+from rumorcore.runtime.transformer import batches_of_like_length
 
 
 @pytest.mark.parametrize("kind", [MemoryCache, DiskCache])

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rumorcore.features.claim_featurizer import claim_forms, excerpts_of
-from rumorcore.features.passages import MOST_WINDOWS, closest_windows, only_reports
-from rumorcore.features.text import normalize
-from rumorcore.features.words import words_of
+from rumorcore.features.claims.windows import MOST_WINDOWS, closest_windows, only_reports
+from rumorcore.features.claims.word_featurizer import claim_forms, excerpts_of
+from rumorcore.features.version_1.normalisation import normalize
 from rumorcore.schema import Claim
+from rumorcore.text.words import words_of
 
 FILLER = "The weather was mild and the market was busy that week. "
 

@@ -5,7 +5,7 @@ import torch
 from torch.nn.functional import elu, layer_norm, leaky_relu
 from torch.testing import assert_close
 
-from rumorcore.features.word_graphs import WordGraph, WordGraphs
+from rumorcore.features.claims.word_graphs import WordGraph, WordGraphs
 from rumorcore.nn import edge_attention
 from rumorcore.nn.attention_pool import AttentionPool
 from rumorcore.nn.edge_attention import EdgeAttention

@@ -6,8 +6,8 @@ import pytest
 
 from rumorcore.checkpoints.locate import load_checkpoint
 from rumorcore.corpora import Corpus
-from rumorcore.features.encoder import DEFAULT_ENCODER
 from rumorcore.models import NETWORKS
+from rumorcore.runtime.encoder import DEFAULT_ENCODER
 from rumorcore.training.examples import Examples
 from rumorcore.training.recipe import load_recipe
 from rumorcore.training.task import Task

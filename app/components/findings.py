@@ -1,0 +1,58 @@
+"""What the models made of each passage."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from components.graph import draw
+from rumorcore.schema import Claim, Prediction
+from rumorcore.viz.markup import attention_html, part
+from rumorcore.viz.networks import word_graph
+
+if TYPE_CHECKING:
+    from rumorcore.claims.attention import ExcerptAttention
+    from rumorcore.predictor import Predictor
+
+ATTENTION_LEGEND = (
+    "Shading is GET's attention: where it looked, not what decided the verdict. Words that it "
+    "discarded as redundant are underlined with dots."
+)
+
+
+def attention_on(claim: Claim, predictor: "Predictor") -> list["ExcerptAttention"]:
+    model = next(name for name in predictor.models_for("claim") if name != "nli")
+    return predictor.attention(claim, model)
+
+
+def bearing(claim: Claim, prediction: Prediction, index: int) -> None:
+    found = [own for own in prediction.passages or () if own.index == index]
+    st.html(
+        part("finding", found[0], claim.evidence[index]) if found else f"<b>Passage {index + 1}</b>"
+    )
+
+
+def attention(claim: Claim, excerpts: list["ExcerptAttention"], index: int) -> None:
+    if own := [excerpt for excerpt in excerpts if excerpt.passage == index]:
+        st.html(attention_html(claim.evidence[index].text, own))
+        st.caption(f"{sum(excerpt.weight for excerpt in own):.0%} of GET's attention on passages")
+    else:
+        st.caption("GET did not read this passage: others were closer to the claim.")
+
+
+def passages_in_use(claim: Claim) -> list[int]:
+    return [index for index, piece in enumerate(claim.evidence) if piece.in_use]
+
+
+def word_graph_of(excerpts: list["ExcerptAttention"], key: str) -> None:
+    worded = [excerpt for excerpt in excerpts if excerpt.words]
+    if not worded:
+        return
+    at = st.selectbox(
+        "Word graph of",
+        range(len(worded)),
+        format_func=lambda at: (
+            f"Passage {worded[at].passage + 1}: "
+            + " ".join(word.form for word in worded[at].words[:8])
+        ),
+    )
+    draw(word_graph(worded[at]), f"words-{key}-{at}", height=380)

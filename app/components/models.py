@@ -1,0 +1,71 @@
+"""The models, loaded once for all visitors. Only whoever runs the app chooses them."""
+
+import os
+import threading
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+import rumorcore  # its names load on first use, which is after the first paint
+
+if TYPE_CHECKING:
+    from rumorcore.predictor import Predictor
+
+DEFAULTS = "The default models"
+_FIRST_PAINT_SECONDS = 1.0
+_LOADING = threading.Lock()
+
+
+def own_checkpoints() -> tuple[str, ...]:
+    names = os.environ.get("RUMORCORE_MODELS", "").split(",")
+    return tuple(name.strip() for name in names if name.strip())
+
+
+@cache
+def _defaults() -> "Predictor":
+    from rumorcore.predictor import Predictor
+
+    device = os.environ.get("RUMORCORE_DEVICE") or "auto"
+    return Predictor(device=device, nli_model=os.environ.get("RUMORCORE_NLI_MODEL") or None)
+
+
+@cache
+def _using(names: tuple[str, ...]) -> "Predictor":
+    return _defaults().using(names)
+
+
+def predictor(*names: str) -> "Predictor":
+    """Always the same object for the same names, so that a page can tell when they change."""
+    with st.spinner("Loading the models…"), _LOADING:
+        return _using(names)
+
+
+def every_model() -> "Predictor":
+    return predictor(*predictor().models, *own_checkpoints())
+
+
+def chosen(kind: str) -> "Predictor":
+    """The visitor's choice among the checkpoints on offer. Without any, nothing is asked."""
+    own = predictor(*own_checkpoints()).models_for(kind) if own_checkpoints() else []
+    if not own:
+        return predictor()
+    choice = st.selectbox(
+        "Verdict from", [*own, DEFAULTS], key=f"{kind}-models", width=320, persist_state="session"
+    )
+    return predictor(choice) if choice in own else predictor()
+
+
+@cache
+def load_in_background() -> None:
+    def load() -> None:
+        # A page that needs the models meets the same error, and shows it.
+        with suppress(rumorcore.RumorcoreError):
+            with _LOADING:
+                defaults = _defaults()
+            defaults.warm_up()
+
+    timer = threading.Timer(_FIRST_PAINT_SECONDS, load)
+    timer.daemon = True
+    timer.start()

@@ -1,0 +1,1 @@
+"""What the app remembers about a visitor."""

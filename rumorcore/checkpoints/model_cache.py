@@ -1,0 +1,55 @@
+"""Loaded models, each loaded once and shared by every thread."""
+
+import threading
+from dataclasses import dataclass
+
+import torch
+
+from rumorcore.checkpoints.locate import load_checkpoint
+from rumorcore.checkpoints.store import Checkpoint
+from rumorcore.models.base import Network, Weights
+from rumorcore.models.nli import NLI
+from rumorcore.runtime.cache import Cache, MemoryCache
+from rumorcore.runtime.encoder import DEFAULT_ENCODER, Encoder
+from rumorcore.runtime.transformer import Pretrained
+from rumorcore.schema import Case
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedModel:
+    """A checkpoint under the name that it was asked for by, with the encoder that it needs."""
+
+    name: str
+    checkpoint: Checkpoint
+    encoder: Encoder
+
+    @property
+    def network(self) -> Network:
+        return self.checkpoint.network
+
+    def weights_on(self, case: Case) -> dict[str, Weights]:
+        """The weights that the network shows for one case, by view."""
+        featurizer = self.checkpoint.featurizer
+        return self.network.run(featurizer.collate(featurizer([case], self.encoder))).weights
+
+
+class ModelCache:
+    def __init__(self, device: torch.device, nli: Pretrained, cache: Cache | None = None) -> None:
+        self._device = device
+        self._cache = cache or MemoryCache()
+        self._encoders: dict[Pretrained, Encoder] = {}
+        self._members: dict[str, LoadedModel] = {}
+        self._lock = threading.Lock()
+        self.nli = NLI(self._encoder(DEFAULT_ENCODER), nli)
+
+    def member(self, name: str) -> LoadedModel:
+        with self._lock:
+            if name not in self._members:
+                checkpoint = load_checkpoint(name)
+                checkpoint.network.to(self._device)
+                encoder = self._encoder(checkpoint.config.encoder)
+                self._members[name] = LoadedModel(name, checkpoint, encoder)
+            return self._members[name]
+
+    def _encoder(self, source: Pretrained) -> Encoder:
+        return self._encoders.setdefault(source, Encoder(source, self._device, self._cache))

@@ -1,0 +1,1 @@
+"""A claim's verdict, and how each passage bears on it."""

@@ -1,0 +1,1 @@
+"""What users take away: reports, tables and graphs."""

@@ -1,0 +1,1 @@
+"""Claims and their evidence to tensors."""

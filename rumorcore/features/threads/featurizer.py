@@ -1,0 +1,116 @@
+"""Cascades to threads, with either embeddings or bags of words for their text."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from rumorcore.features.bags import Vocabulary
+from rumorcore.features.featurizer import FeatureSettings, Featurizer, State
+from rumorcore.features.threads.batch import ThreadBatch
+from rumorcore.features.threads.thread import Thread, accounts_of, structure_of
+from rumorcore.features.version_1.cues import LIKENESS_WIDTH, WORDING_WIDTH
+from rumorcore.features.version_1.normalisation import normalize
+from rumorcore.features.version_1.stance_head import STANCES, StanceHead, encode_posts, post_texts
+from rumorcore.runtime.encoder import Encoder
+from rumorcore.runtime.transformer import Progress
+from rumorcore.schema import Cascade
+
+
+@dataclass(frozen=True)
+class CascadeFeaturizer(Featurizer):
+    """With a vocabulary, text is a bag of words and the encoder never runs."""
+
+    width: int
+    vocabulary: Vocabulary | None = None
+    stance: StanceHead | None = None
+
+    collate = staticmethod(ThreadBatch.of)
+
+    @classmethod
+    def fit(cls, cases: Sequence[Cascade], settings: FeatureSettings, encoder: Encoder) -> Self:
+        if settings.text == "embedding":
+            return cls(width=encoder.encode([""]).vectors.shape[1])
+        texts = [text for case in cases for text in post_texts(case)]
+        vocabulary = Vocabulary.fit(texts, settings.vocabulary, tfidf=settings.text == "tfidf")
+        return cls(width=settings.vocabulary, vocabulary=vocabulary)
+
+    def with_stance(self, stance: StanceHead | None) -> Self:
+        return self if self.vocabulary else replace(self, stance=stance)
+
+    def __call__(
+        self, cases: Sequence[Cascade], encoder: Encoder, progress: Progress | None = None
+    ) -> list[Thread]:
+        accounts = [accounts_of(case) for case in cases]
+        bios = [normalize(account.description) for own in accounts for account in own]
+        by_post, bio = self._read_text(cases, bios, encoder, progress)
+        threads, post, account = [], 0, 0
+        for case, own in zip(cases, accounts, strict=True):
+            posts = slice(post, post := post + len(case.posts))
+            threads.append(
+                Thread(
+                    **{name: values[posts] for name, values in by_post.items()},
+                    bio=bio[account : (account := account + len(own))],
+                    **structure_of(case, own),
+                )
+            )
+        return threads
+
+    def _read_text(
+        self, cases: Sequence[Cascade], bios: list[str], encoder: Encoder, progress: Progress | None
+    ) -> tuple[dict[str, Any], Any]:
+        count = sum(len(case.posts) for case in cases)
+        by_post: dict[str, Any] = {
+            "cues": np.zeros((count, WORDING_WIDTH + LIKENESS_WIDTH), dtype=np.float32),
+            "stance": np.full((count, len(STANCES)), 1 / len(STANCES), dtype=np.float32),
+            "cut": np.zeros(count, dtype=bool),
+        }
+        if self.vocabulary:
+            texts = (text for case in cases for text in post_texts(case))
+            by_post["text"] = self.vocabulary.transform(texts)
+            return by_post, self.vocabulary.transform(bios)
+        posts = encode_posts(cases, encoder, progress)
+        by_post |= {"text": posts.vectors, "cues": posts.cues, "cut": posts.cut}
+        if self.stance:
+            by_post["stance"] = self.stance.probabilities(posts)
+        return by_post, encoder.encode(bios, progress).vectors if bios else posts.vectors[:0]
+
+    def augment(
+        self, item: Thread, chance: np.random.Generator, prefixes: float, hide: float
+    ) -> Thread:
+        if chance.random() < prefixes:
+            item = item.first(int(chance.integers(1, len(item) + 1)))
+        return item.with_parts_hidden(chance, hide) if hide else item
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {"text": self.width}
+
+    def state(self) -> State:
+        values: dict[str, Any] = {"width": self.width}
+        if self.vocabulary:
+            values["vocabulary"] = asdict(self.vocabulary)
+        if not self.stance:
+            return State(values, {})
+        values["stance"] = {
+            "vocabulary": asdict(self.stance.vocabulary),
+            "events": self.stance.events,
+        }
+        return State(values, {"stance_weight": self.stance.weight, "stance_bias": self.stance.bias})
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        values, arrays = state
+        stance = values.get("stance")
+        return cls(
+            width=values["width"],
+            vocabulary=Vocabulary(**values["vocabulary"]) if "vocabulary" in values else None,
+            stance=stance
+            and StanceHead(
+                Vocabulary(**stance["vocabulary"]),
+                arrays["stance_weight"],
+                arrays["stance_bias"],
+                stance["events"],
+            ),
+        )

@@ -1,0 +1,91 @@
+"""Whether a reply supports, denies, queries or only comments on the source."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+from scipy.special import softmax
+
+from rumorcore.features.bags import Vocabulary
+from rumorcore.features.version_1.cues import likeness, wording_of
+from rumorcore.features.version_1.normalisation import normalize
+from rumorcore.runtime.encoder import Encoder
+from rumorcore.runtime.transformer import Progress
+from rumorcore.schema import Cascade
+
+STANCES = ("support", "deny", "query", "comment")
+
+_UNTRUE = (
+    "fake|false|untrue|hoax|lie|lies|bullshit|bs|nonsense|wrong|incorrect|made up|photoshopped"
+    "|doctored|staged|misleading|satire"
+)
+# In normalised text, where "it's" is "it ' s" and "isn't" is "isn ' t".
+_PLAIN_DENIAL = regex.compile(
+    rf"(?:^|[.!] |\b(?:is|was|are|were|s|its|thats) (?:(?:an?|all|just|\w+ly) )*)(?:{_UNTRUE})\b"
+    r"|\b(?:not|t|isnt) (?:\w+ly )?(?:true|real|correct|accurate)\b"
+    r"|\b(?:debunked|fake news|never happened|no truth|stop (?:lying|spreading))\b"
+)
+
+
+def chosen_stances(probabilities: np.ndarray, texts: Sequence[str]) -> np.ndarray:
+    """The most probable, except that a reply which plainly calls something false is a denial.
+
+    The head misses some of those, because RumourEval has few and calls many of them comments.
+    """
+    denies = [bool(_PLAIN_DENIAL.search(text)) and not text.endswith("?") for text in texts]
+    return np.where(denies, STANCES.index("deny"), probabilities.argmax(1))
+
+
+@dataclass(frozen=True)
+class EncodedPosts:
+    """The posts of several cascades, one cascade after another."""
+
+    texts: list[str]
+    vectors: np.ndarray
+    cues: np.ndarray
+    cut: np.ndarray
+
+
+def post_texts(cascade: Cascade) -> list[str]:
+    """Normalised. What the source quotes, links and shows is read with it."""
+    return [normalize(cascade.text), *(normalize(post.text) for post in cascade.posts[1:])]
+
+
+def encode_posts(
+    cascades: Sequence[Cascade], encoder: Encoder, progress: Progress | None = None
+) -> EncodedPosts:
+    texts = [text for cascade in cascades for text in post_texts(cascade)]
+    vectors, cut = encoder.encode(texts, progress)
+    wordings = [wording_of(text) for text in texts]
+    alike, start = [], 0
+    for cascade in cascades:
+        own = slice(start, start := start + len(cascade.posts))
+        alike.append(likeness(vectors[own], wordings[own], np.array(cascade.parent_positions())))
+    cues = np.hstack([np.stack([wording.cues for wording in wordings]), np.vstack(alike)])
+    return EncodedPosts(texts, vectors, cues, cut)
+
+
+@dataclass(frozen=True)
+class StanceHead:
+    """A linear classifier over a reply's embedding, cues and word n-grams.
+
+    The parent's and the source's embeddings are left out on purpose: they carry the topic.
+    """
+
+    vocabulary: Vocabulary
+    weight: np.ndarray
+    """[embedding + cues + terms, stances]"""
+    bias: np.ndarray
+    events: list[str]
+    """The events that it was trained on."""
+
+    def probabilities(self, posts: EncodedPosts) -> np.ndarray:
+        vector_weight, cue_weight, term_weight = np.split(
+            self.weight, np.cumsum([posts.vectors.shape[1], posts.cues.shape[1]])
+        )
+        # einsum keeps to one thread: NumPy's BLAS threads would spin against torch's.
+        logits = np.einsum("ij,jk->ik", posts.vectors, vector_weight) + self.bias
+        logits += np.einsum("ij,jk->ik", posts.cues, cue_weight)
+        logits += self.vocabulary.transform(posts.texts) @ term_weight
+        return softmax(logits, axis=1)

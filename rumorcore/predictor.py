@@ -1,0 +1,194 @@
+"""The one class with the verbs."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import overload
+
+from rumorcore.checkpoints.locate import default_ensembles, default_names
+from rumorcore.checkpoints.model_cache import LoadedModel, ModelCache
+from rumorcore.claims.attention import ExcerptAttention, explain_claim
+from rumorcore.claims.ensemble import ClaimEnsemble
+from rumorcore.models import NLI_NAME
+from rumorcore.models.nli import DEFAULT_NLI
+from rumorcore.runtime.cache import Cache
+from rumorcore.runtime.devices import choose_device
+from rumorcore.runtime.transformer import Pretrained, Progress
+from rumorcore.schema import Cascade, Case, Claim, Prediction
+from rumorcore.schema.errors import InputError
+from rumorcore.schema.fields import CLAIM_LABELS
+from rumorcore.text.language import identifier
+from rumorcore.threads import explanation, influence, timeline
+from rumorcore.threads.ensemble import ThreadEnsemble
+from rumorcore.threads.what_if import Edit, WhatIf, edited
+
+ModelName = str | os.PathLike[str]
+
+
+class Predictor:
+    """Verdicts on cascades and claims. One predictor may serve many threads at once.
+
+    `models` are defaults' names, checkpoints' folders or Hub ids; with none, every default that
+    reads a case is used. `nli_model` names another inference model for `nli`.
+    """
+
+    def __init__(
+        self,
+        models: ModelName | Sequence[ModelName] | None = None,
+        *,
+        device: str = "auto",
+        nli_model: str | None = None,
+        cache: Cache | None = None,
+    ) -> None:
+        is_default = nli_model in (None, DEFAULT_NLI.name)
+        nli = DEFAULT_NLI if is_default else Pretrained.named(str(nli_model))
+        self._cache = ModelCache(choose_device(device), nli, cache)
+        self._choose(models)
+
+    def using(self, models: ModelName | Sequence[ModelName] | None) -> "Predictor":
+        """A predictor with other models, which shares whatever this one has loaded or encoded."""
+        other = Predictor.__new__(Predictor)
+        other._cache = self._cache
+        other._choose(models)
+        return other
+
+    def models_for(self, kind: str) -> list[str]:
+        """The names of the chosen models that read a "cascade" or a "claim"."""
+        return [name for name in self.models if self._reads(name) == kind]
+
+    def labels_for(self, kind: str) -> list[str]:
+        """The classes of those models, each once."""
+        own = [label for member in self._members(kind) for label in member.checkpoint.labels]
+        from_nli = CLAIM_LABELS if NLI_NAME in self.models_for(kind) else ()
+        return list(dict.fromkeys([*from_nli, *own]))
+
+    @overload
+    def predict(self, cases: Case, progress: Progress | None = None) -> Prediction: ...
+
+    @overload
+    def predict(
+        self, cases: Iterable[Case], progress: Progress | None = None
+    ) -> list[Prediction]: ...
+
+    def predict(
+        self, cases: Case | Iterable[Case], progress: Progress | None = None
+    ) -> Prediction | list[Prediction]:
+        """One prediction for a case, or a list for several. `progress(done, total)` follows it."""
+        if isinstance(cases, Cascade | Claim):
+            return self.predict([cases], progress)[0]
+        cases = list(cases)
+        cascades = [case for case in cases if isinstance(case, Cascade)]
+        claims = [case for case in cases if isinstance(case, Claim)]
+        if len(cascades) + len(claims) < len(cases):
+            raise InputError(
+                "Give a Cascade, a Claim or a list of them, as rumorcore.read returns."
+            )
+        found = {
+            "cascade": iter(self._predict_cascades(cascades, progress) if cascades else ()),
+            "claim": iter(self._claims.predict(claims, progress) if claims else ()),
+        }
+        return [next(found[case.kind]) for case in cases]
+
+    def explain(self, cascade: Cascade, model: str) -> dict[str, explanation.Weighting]:
+        """The weights that one model can show on a cascade, by view."""
+        return explanation.explain_cascade(self._reader(model, cascade), cascade)
+
+    def most_telling(self, cascade: Cascade) -> str:
+        """Of the chosen models, the one with most weights to show."""
+        self.check_reads(cascade.kind)
+        return max(self._members(cascade.kind), key=lambda own: len(own.network.shows)).name
+
+    def attention(self, claim: Claim, model: str = "get") -> list[ExcerptAttention]:
+        """Where one model looked in a claim's evidence."""
+        return explain_claim(self._reader(model, claim), claim)
+
+    def influence(self, cascade: Cascade, progress: Progress | None = None) -> influence.Influence:
+        """Posts and branches, by how far the verdict moves when they are removed."""
+        return influence.measure(self._cascades, cascade, progress)
+
+    def timeline(self, cascade: Cascade, moments: int = 24) -> timeline.Timeline:
+        """Each model's probabilities as the replies arrive."""
+        return timeline.replay(self._cascades, cascade, moments)
+
+    def what_if(self, cascade: Cascade, *edits: Edit) -> WhatIf:
+        """The verdicts before and after some edits."""
+        changed = edited(cascade, edits)
+        return WhatIf(changed, *self._cascades.predict([cascade, changed]))
+
+    def warm_up(self) -> None:
+        """Load now what the first prediction would."""
+        identifier()
+        for member in self._members("cascade"):
+            if member.checkpoint.config.recipe["features"]["text"] == "embedding":
+                member.encoder.load()
+        if NLI_NAME in self.models:
+            self._cache.nli.load()
+
+    def member(self, name: str) -> LoadedModel:
+        return self._cache.member(name)
+
+    def check_reads(self, kind: str) -> None:
+        if not self.models_for(kind):
+            raise InputError(
+                f"This is a {kind}, which {' and '.join(self.models)} cannot read. Choose a model "
+                f"that reads {kind}s, or none for the defaults."
+            )
+
+    def versions(self, names: Iterable[str]) -> dict[str, str]:
+        """What exactly each of these models is, for the record."""
+        return {
+            name: str(self._cache.nli.source)
+            if name == NLI_NAME
+            else f"{self.member(name).network.title}, {self.member(name).checkpoint.digest[:12]}"
+            for name in names
+        }
+
+    def _choose(self, models: ModelName | Sequence[ModelName] | None) -> None:
+        given = [models] if isinstance(models, str | os.PathLike) else models or _default_models()
+        self.models = list(dict.fromkeys(os.fspath(name) for name in given))
+        for name in self.models:
+            self._reads(name)  # a name that is wrong fails now, not at the first prediction
+
+    def _reads(self, name: str) -> str:
+        return "claim" if name == NLI_NAME else self.member(name).network.reads
+
+    def _members(self, kind: str) -> list[LoadedModel]:
+        return [self.member(name) for name in self.models_for(kind) if name != NLI_NAME]
+
+    def _reader(self, name: str, case: Case) -> LoadedModel:
+        if name == NLI_NAME:
+            raise InputError("'nli' shows no weights: see a prediction's `passages`.")
+        self.using(name).check_reads(case.kind)
+        return self.member(name)
+
+    @cached_property
+    def _cascades(self) -> ThreadEnsemble:
+        self.check_reads("cascade")
+        return ThreadEnsemble(self._members("cascade"), self._stance_lender)
+
+    @cached_property
+    def _claims(self) -> ClaimEnsemble:
+        self.check_reads("claim")
+        nli = self._cache.nli if NLI_NAME in self.models else None
+        return ClaimEnsemble(self._members("claim"), nli)
+
+    def _stance_lender(self) -> LoadedModel:
+        return self.using(None)._members("cascade")[0]
+
+    def _predict_cascades(
+        self, cascades: list[Cascade], progress: Progress | None
+    ) -> list[Prediction]:
+        predictions = self._cascades.predict(cascades, progress)
+        claims = {at: claim for at, case in enumerate(cascades) if (claim := case.as_claim())}
+        if claims:
+            checker = self if self.models_for("claim") else self.using(None)
+            for at, check in zip(claims, checker.predict(claims.values(), progress), strict=True):
+                predictions[at] = predictions[at].model_copy(update={"claim": check})
+        return predictions
+
+
+def _default_models() -> list[str]:
+    ensembles = default_ensembles()
+    if not (ensembles.cascade and ensembles.claim):
+        return [*default_names(), NLI_NAME]
+    return [*ensembles.cascade.members, *ensembles.claim.members]

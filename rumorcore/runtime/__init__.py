@@ -1,0 +1,1 @@
+"""Devices, pretrained transformers, the sentence encoder and their caches."""

@@ -1,0 +1,1 @@
+"""Links, words, sentences and languages. No torch."""

@@ -1,0 +1,1 @@
+"""A thread's verdict, and the reasons for it."""
