@@ -83,6 +83,8 @@ class Predictor:
             raise InputError(
                 "Give a Cascade, a Claim or a list of them, as rumorcore.read returns."
             )
+        for claim in claims:
+            claim.check_complete()
         found = {
             "cascade": iter(self._predict_cascades(cascades, progress) if cascades else ()),
             "claim": iter(self._claims.predict(claims, progress) if claims else ()),

@@ -7,7 +7,7 @@ from rumorcore.features.featurizer import chunks_of
 from rumorcore.predictor import Predictor
 from rumorcore.readers import Failure
 from rumorcore.runtime.transformer import Progress
-from rumorcore.schema import Cascade, Case, Prediction
+from rumorcore.schema import Cascade, Case, Claim, Prediction
 from rumorcore.schema.errors import InputError
 
 Item = Case | Failure
@@ -53,9 +53,11 @@ def predict_stream(
 
 
 def readable(predictor: Predictor, case: Case) -> Item:
-    """The case, or a failure if no chosen model reads its kind."""
+    """The case, or a failure if it is unfinished or no chosen model reads its kind."""
     try:
         predictor.check_reads(case.kind)
+        if isinstance(case, Claim):
+            case.check_complete()
     except InputError as error:
         return Failure(case.id or case.text[:40], error)
     return case

@@ -4,6 +4,7 @@ from rumorcore.schema.cascade import Cascade
 from rumorcore.schema.claim import Claim, Evidence
 from rumorcore.schema.post import Attachment, Post, User
 from rumorcore.schema.prediction import Notice, Prediction
+from rumorcore.schema.review import Quote, Review
 
 Case = Cascade | Claim
 
@@ -16,5 +17,7 @@ __all__ = [
     "Notice",
     "Post",
     "Prediction",
+    "Quote",
+    "Review",
     "User",
 ]

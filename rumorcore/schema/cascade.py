@@ -8,8 +8,9 @@ from pydantic import Field, field_validator, model_validator
 from rumorcore.schema import limits
 from rumorcore.schema.claim import Claim, Evidence, evidence_list
 from rumorcore.schema.errors import InputError
-from rumorcore.schema.fields import Id, OptionalText, Stored
+from rumorcore.schema.fields import Id, OptionalText
 from rumorcore.schema.post import Post, User
+from rumorcore.schema.stored import Stored
 from rumorcore.schema.tree import build_tree, id_order
 
 
@@ -157,4 +158,11 @@ class Cascade(Stored):
         wording = self.claim or self.text[: limits.CLAIM_CHARACTERS.most]
         if not wording.strip() or not any(piece.in_use for piece in self.evidence):
             return None
-        return Claim(id=self.id, claim=wording, speaker=self.speaker, evidence=self.evidence)
+        return Claim(
+            id=self.id,
+            claim=wording,
+            speaker=self.speaker,
+            evidence=self.evidence,
+            as_of=self.as_of,
+            review=self.review,
+        )

@@ -1,12 +1,22 @@
 """A claim with the evidence to check it against."""
 
-from typing import Any, ClassVar, Literal, Self
+import datetime
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import field_validator, model_validator
 
 from rumorcore.schema import limits
 from rumorcore.schema.errors import InputError
-from rumorcore.schema.fields import OptionalText, Record, Stored, Text
+from rumorcore.schema.fields import IGNORED_IF_UNFIT, AddedText, OptionalText, Record, Text, to_day
+from rumorcore.schema.stored import Stored
+
+
+class RatingMeaning(Record):
+    """What a published rating says of a claim that was found to be the one it rates."""
+
+    claim: Text
+    """The rating counts only while the case's claim is worded so."""
+    bearing: Literal["supports", "refutes"]
 
 
 class Evidence(Record):
@@ -16,6 +26,14 @@ class Evidence(Record):
     publisher: OptionalText = None
     url: OptionalText = None
     enabled: bool = True
+    title: AddedText = None
+    date: AddedText = None
+    """As the source states it."""
+    rating: AddedText = None
+    """A published fact-check's own words."""
+    rating_means: Annotated[RatingMeaning | None, IGNORED_IF_UNFIT] = None
+    found_by: AddedText = None
+    """Which source of evidence found it. Absent for what the user gave."""
 
     @model_validator(mode="after")
     def _within_limit(self) -> Self:
@@ -25,6 +43,10 @@ class Evidence(Record):
     @property
     def in_use(self) -> bool:
         return self.enabled and bool(self.text.strip())
+
+    @property
+    def day(self) -> datetime.date | None:
+        return to_day(self.date)
 
 
 def evidence_list(value: Any) -> Any:
@@ -53,13 +75,26 @@ class Claim(Stored):
         return {**data, "evidence": data.get("evidence") or []} if isinstance(data, dict) else data
 
     @model_validator(mode="after")
-    def _can_be_checked(self) -> Self:
+    def _states_a_claim(self) -> Self:
         limits.CLAIM_CHARACTERS.check(len(self.claim))
+        # Someone at work on a case may gather the evidence before they word the claim.
+        if self.review is None:
+            self._check_wording()
+        return self
+
+    def _check_wording(self) -> None:
         if not self.claim.strip():
             raise InputError("The claim is empty. Write the statement to check.")
+
+    def check_complete(self) -> None:
+        """An unfinished claim can be kept, but not predicted."""
+        self._check_wording()
         if not any(piece.in_use for piece in self.evidence):
             raise InputError("The claim has no evidence. Add at least one passage about it.")
-        return self
+
+    def replace(self, **fields: Any) -> "Claim":
+        """A validated copy with some fields changed."""
+        return Claim(**{**dict(self), **fields})
 
     @property
     def text(self) -> str:

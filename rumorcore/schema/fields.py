@@ -1,11 +1,21 @@
 """Field types that accept a value in the ways people write it."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+from pydantic_core import PydanticUseDefault
 
 from rumorcore.schema.errors import InputError
 
@@ -159,6 +169,27 @@ def _optional_text(value: Any) -> Any:
     return text.strip() or None if isinstance(text, str) else text
 
 
+def to_day(value: Any) -> date | None:
+    """The day that a value names, or None where it names none beyond doubt."""
+    if isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    try:
+        moment = to_time(value) if isinstance(value, str) else None
+    except InputError:
+        return None
+    return moment.date() if moment else None
+
+
+def _default_if_unfit(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except (ValidationError, InputError):
+        raise PydanticUseDefault from None
+
+
+IGNORED_IF_UNFIT = WrapValidator(_default_if_unfit)
+"""For a key that version 1 files were free to use for something else, and must still open with."""
+
 Text = Annotated[str, BeforeValidator(to_text)]
 OptionalText = Annotated[str | None, BeforeValidator(_optional_text)]
 Id = Annotated[str, BeforeValidator(_optional_id)]
@@ -167,6 +198,8 @@ Label = Annotated[str | None, BeforeValidator(to_label)]
 Count = Annotated[int | None, BeforeValidator(to_count)]
 Flag = Annotated[bool | None, BeforeValidator(to_flag)]
 Time = Annotated[datetime | None, BeforeValidator(lambda value: to_time(value))]
+Day = Annotated[date | None, BeforeValidator(to_day)]
+AddedText = Annotated[OptionalText, IGNORED_IF_UNFIT]
 Version = Annotated[int, AfterValidator(_known_version)]
 
 
@@ -181,17 +214,3 @@ class Record(BaseModel):
         if not isinstance(data, dict):
             return data
         return {key: value for key, value in data.items() if value is not None or key == "text"}
-
-
-class Stored(Record):
-    """A case in our own format."""
-
-    version: Version = FORMAT_VERSION
-    id: OptionalId = None
-    label: Label = None
-    event: OptionalText = None
-
-    def to_json(self) -> str:
-        """One line of our format."""
-        body = self.model_dump_json(exclude_defaults=True)
-        return f'{{"version":{FORMAT_VERSION},{body[1:]}'

@@ -4,7 +4,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from rumorcore.schema.fields import Count, Flag, Id, OptionalId, OptionalText, Record, Text, Time
+from rumorcore.schema.fields import (
+    AddedText,
+    Count,
+    Flag,
+    Id,
+    OptionalId,
+    OptionalText,
+    Record,
+    Text,
+    Time,
+)
 
 
 class Attachment(Record):
@@ -26,6 +36,8 @@ class Post(Record):
     url: OptionalText = None
     missing: bool = False
     attachments: list[Attachment] = Field(default_factory=list)
+    community_note: AddedText = None
+    """What the platform's readers added under the post. It is not the author's text."""
 
     @property
     def full_text(self) -> str:

@@ -26,7 +26,7 @@ class ModelVerdict(Result):
 
 
 class PassageFinding(Result):
-    """How one piece of evidence, read alone, bears on the claim."""
+    """How one piece of evidence bears on the claim."""
 
     index: int
     """Its place in the claim's `evidence`."""
@@ -36,6 +36,9 @@ class PassageFinding(Result):
     """The sentence that decides the bearing or, for "neither", the closest to the claim."""
     only_reports: bool = False
     """It repeats the claim as something said, and neither supports nor refutes it."""
+    basis: Literal["reading", "joined", "rating", "review"] = "reading"
+    """Whence the bearing: the passage read alone, or with the others where none decides alone;
+    its published rating; or the reviewer's correction."""
 
 
 class Prediction(Result):
@@ -57,6 +60,14 @@ class Prediction(Result):
     stances: dict[str, str] | None = None
     passages: list[PassageFinding] | None = None
     claim: "Prediction | None" = None
+    abstains: bool = False
+    """The headline declines to name a label. `label` and `probabilities` are still filled."""
+    disputed: bool | None = None
+    """For a thread: enough repliers deny the source."""
+    corrected: bool = False
+    """It follows corrections in the case's review, so no measured record applies to them."""
+    versions: dict[str, str] = Field(default_factory=dict)
+    """Each model's digest."""
 
     @property
     def confidence(self) -> float:

@@ -85,8 +85,6 @@ def test_a_stored_case_has_a_version_and_opens_whole(bridge):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"claim": "It fell"}, "no evidence"),
-        ({"claim": "It fell", "evidence": [" "]}, "no evidence"),
         ({"claim": " ", "evidence": ["x"]}, "claim is empty"),
         ({"claim": "x" * 2_001, "evidence": ["x"]}, "2,000 characters"),
         ({"claim": "x", "evidence": ["x"] * 101}, "100 pieces"),
