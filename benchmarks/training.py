@@ -23,7 +23,6 @@ from benchmarks.measure import (
 )
 from rumorcore.corpora import Corpus
 from rumorcore.features.featurizer import Featurizer
-from rumorcore.models import FEATURIZERS
 from rumorcore.models.base import Shape
 from rumorcore.runtime.encoder import Encoder
 from rumorcore.training.examples import Examples
@@ -44,7 +43,7 @@ def _on_counts(model: str, width: int) -> Recipe:
 def _untrained(recipe: Recipe, cases: Sequence[Any]) -> tuple[Any, list[Any], Any]:
     """A network with dropout off, so that two ways can be compared; its items; and their batch."""
     kind, encoder = recipe.network_type, Encoder()
-    featurizer: Featurizer = FEATURIZERS[kind.reads].fit(cases, recipe.features, encoder)
+    featurizer: Featurizer = kind.featurizer_type.fit(cases, recipe.features, encoder)
     torch.manual_seed(0)
     network = kind(
         Shape(labels=["a", "b"], sizes=featurizer.sizes), kind.settings_type(**recipe.network)

@@ -9,7 +9,8 @@ from rumorcore.checkpoints.locate import load_checkpoint
 from rumorcore.checkpoints.store import Checkpoint
 from rumorcore.models.base import Network, Weights
 from rumorcore.models.nli import NLI
-from rumorcore.runtime.cache import Cache, MemoryCache
+from rumorcore.runtime.bases import Bases
+from rumorcore.runtime.cache import Cache
 from rumorcore.runtime.encoder import DEFAULT_ENCODER, Encoder
 from rumorcore.runtime.transformer import Pretrained
 from rumorcore.schema import Case
@@ -17,11 +18,15 @@ from rumorcore.schema import Case
 
 @dataclass(frozen=True, eq=False)
 class LoadedModel:
-    """A checkpoint under the name that it was asked for by, with the encoder that it needs."""
+    """A checkpoint under the name that it was asked for by, with the transformers that it needs."""
 
     name: str
     checkpoint: Checkpoint
-    encoder: Encoder
+    bases: Bases
+
+    @property
+    def encoder(self) -> Encoder:
+        return self.bases.encoder(self.checkpoint.config.encoder)
 
     @property
     def network(self) -> Network:
@@ -35,21 +40,15 @@ class LoadedModel:
 
 class ModelCache:
     def __init__(self, device: torch.device, nli: Pretrained, cache: Cache | None = None) -> None:
-        self._device = device
-        self._cache = cache or MemoryCache()
-        self._encoders: dict[Pretrained, Encoder] = {}
+        self.bases = Bases(device, cache)
         self._members: dict[str, LoadedModel] = {}
         self._lock = threading.Lock()
-        self.nli = NLI(self._encoder(DEFAULT_ENCODER), nli)
+        self.nli = NLI(self.bases.encoder(DEFAULT_ENCODER), nli)
 
     def member(self, name: str) -> LoadedModel:
         with self._lock:
             if name not in self._members:
                 checkpoint = load_checkpoint(name)
-                checkpoint.network.to(self._device)
-                encoder = self._encoder(checkpoint.config.encoder)
-                self._members[name] = LoadedModel(name, checkpoint, encoder)
+                checkpoint.network.to(self.bases.device)
+                self._members[name] = LoadedModel(name, checkpoint, self.bases)
             return self._members[name]
-
-    def _encoder(self, source: Pretrained) -> Encoder:
-        return self._encoders.setdefault(source, Encoder(source, self._device, self._cache))

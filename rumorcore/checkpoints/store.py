@@ -14,7 +14,7 @@ from safetensors import SafetensorError
 from rumorcore.checkpoints.card import model_card
 from rumorcore.checkpoints.config import CHECKPOINT_VERSION, Config
 from rumorcore.features.featurizer import Featurizer, State
-from rumorcore.models import FEATURIZERS, NETWORKS
+from rumorcore.models import NETWORKS
 from rumorcore.models.base import Network
 from rumorcore.runtime.transformer import LOADING
 from rumorcore.schema.errors import CheckpointError
@@ -113,7 +113,7 @@ def load_folder(folder: Path, name: str) -> Checkpoint:
             network = kind(config.shape, kind.settings_type(**config.recipe["network"]))
         network.load_state_dict(safetensors.torch.load(contents[_WEIGHTS]), strict=True)
         state = State(json.loads(contents[_VALUES]), safetensors.numpy.load(contents[_ARRAYS]))
-        featurizer = FEATURIZERS[kind.reads].from_state(state)
+        featurizer = kind.featurizer_type.from_state(state)
     except (RuntimeError, ValueError, KeyError, TypeError, SafetensorError) as error:
         raise _damaged(name, f"its weights do not fit its {CONFIG}") from error
     return Checkpoint(config, network.eval().requires_grad_(False), featurizer)

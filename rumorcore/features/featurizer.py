@@ -43,6 +43,11 @@ class Featurizer(ABC):
 
     stance: StanceHead | None = None
 
+    @classmethod
+    def fit(cls, cases: Sequence[Any], settings: FeatureSettings, encoder: Encoder) -> Self:
+        """One with the vocabulary or widths that these training cases call for."""
+        return cls()
+
     @abstractmethod
     def __call__(
         self, cases: Sequence[Any], encoder: Encoder, progress: Progress | None = None

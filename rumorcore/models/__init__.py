@@ -22,10 +22,6 @@ NETWORKS: dict[str, type[Network]] = {
     "baseline": Baseline,
 }
 NLI_NAME = "nli"
-FEATURIZERS: dict[str, type[CascadeFeaturizer | ClaimFeaturizer]] = {
-    "cascade": CascadeFeaturizer,
-    "claim": ClaimFeaturizer,
-}
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

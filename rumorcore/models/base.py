@@ -9,7 +9,7 @@ import torch
 from pydantic import BaseModel, ConfigDict
 from torch import Tensor, nn
 
-from rumorcore.features.featurizer import Settings
+from rumorcore.features.featurizer import Featurizer, Settings
 from rumorcore.schema.fields import NON_RUMOR
 
 _FULL_AT_TIMES_EVEN = 4
@@ -69,6 +69,9 @@ class Network(nn.Module):
     title: ClassVar[str]
     paper: ClassVar[str]
     reads: ClassVar[Literal["cascade", "claim"]]
+    gives: ClassVar[Literal["verdict", "bearings", "stances"]] = "verdict"
+    """A verdict on the case, the bearing of each passage, or the stance of each reply."""
+    featurizer_type: ClassVar[type[Featurizer]]
     shows: ClassVar[tuple[View, ...]] = ()
     settings_type: ClassVar[type[Settings]]
     label_loss_weight: float = 1.0

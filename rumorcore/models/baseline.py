@@ -12,6 +12,7 @@ from torch_geometric.utils import scatter
 
 from rumorcore.features.featurizer import Settings
 from rumorcore.features.threads.batch import ThreadBatch
+from rumorcore.features.threads.featurizer import CascadeFeaturizer
 from rumorcore.features.threads.thread import Thread
 from rumorcore.models.base import Network, Output, Shape
 
@@ -28,6 +29,7 @@ class Baseline(Network):
     title = "Baseline"
     paper = "Logistic regression on the source post's vector beside the mean of the replies'"
     reads = "cascade"
+    featurizer_type = CascadeFeaturizer
     settings_type = BaselineSettings
 
     def __init__(self, shape: Shape, settings: BaselineSettings) -> None:

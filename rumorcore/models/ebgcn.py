@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import GCNConv, global_mean_pool
 
 from rumorcore.features.threads.batch import ThreadBatch
+from rumorcore.features.threads.featurizer import CascadeFeaturizer
 from rumorcore.models.base import Network, Output, Shape, View, Weights
 from rumorcore.models.posts import CascadeSettings, Classifier, PostInput, Rate
 from rumorcore.nn.edge_inference import EdgeInference
@@ -29,6 +30,7 @@ class EBGCN(Network):
         "Convolutional Networks for Rumor Detection, ACL 2021"
     )
     reads = "cascade"
+    featurizer_type = CascadeFeaturizer
     shows = tuple(
         View(
             direction,

@@ -5,6 +5,7 @@ from pydantic import NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 from torch_geometric.nn import global_mean_pool
 
+from rumorcore.features.claims.word_featurizer import ClaimFeaturizer
 from rumorcore.features.claims.word_graphs import ClaimBatch
 from rumorcore.features.featurizer import Settings
 from rumorcore.models.base import Network, Output, Shape, View, Weights
@@ -33,6 +34,7 @@ class GET(Network):
         "WWW 2022"
     )
     reads = "claim"
+    featurizer_type = ClaimFeaturizer
     shows = (
         View("words", "word", "Word attention", "Where the model looked in each passage.", True),
         View("kept", "word", "Kept words", "0 for a word that was discarded as redundant."),

@@ -9,6 +9,7 @@ from torch_geometric.utils import scatter
 
 from rumorcore.features.threads import edges
 from rumorcore.features.threads.batch import META_WIDTH, PROFILE_WIDTH, ThreadBatch
+from rumorcore.features.threads.featurizer import CascadeFeaturizer
 from rumorcore.models.base import Network, Output, Shape, View, Weights
 from rumorcore.models.posts import CascadeSettings, Classifier, PostInput
 from rumorcore.nn.attention_pool import AttentionPool
@@ -42,6 +43,7 @@ class PSIN(Network):
         "Network for Fake News Detection on Social Media, WWW 2022"
     )
     reads = "cascade"
+    featurizer_type = CascadeFeaturizer
     shows = (
         View("posts", "post", "Attention on posts", "Each post's part in the summary.", True),
         View("to-reply", "reply", "Attention to replies", "What a post paid to each reply."),

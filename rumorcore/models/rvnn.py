@@ -5,6 +5,7 @@ from torch import Tensor
 from torch_geometric.utils import scatter
 
 from rumorcore.features.threads.batch import ThreadBatch
+from rumorcore.features.threads.featurizer import CascadeFeaturizer
 from rumorcore.models.base import Network, Output, Shape, View, Weights
 from rumorcore.models.posts import CascadeSettings, Classifier, PostInput
 from rumorcore.nn.tree_gru import TreeGRU
@@ -28,6 +29,7 @@ class RvNN(Network):
         "Networks, ACL 2018"
     )
     reads = "cascade"
+    featurizer_type = CascadeFeaturizer
 
     def __init__(self, shape: Shape, settings: CascadeSettings) -> None:
         super().__init__(shape, settings)

@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 
 # Enough for the posts and profiles of the largest cascade, so that a what-if redoes none.
 REMEMBERED_TEXTS = 50_000
+_MEMORY_BYTES = 200_000_000
 
 
 class Cache(Protocol):
@@ -26,8 +27,8 @@ class Cache(Protocol):
 class MemoryCache:
     """Bounded, and never written to disk: this one sees visitors' text."""
 
-    def __init__(self, size: int = REMEMBERED_TEXTS) -> None:
-        self._rows: LRUCache[bytes, np.ndarray] = LRUCache(size)
+    def __init__(self, most_bytes: int = _MEMORY_BYTES) -> None:
+        self._rows: LRUCache[bytes, np.ndarray] = LRUCache(most_bytes, lambda row: row.nbytes)
         self._lock = threading.Lock()
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, np.ndarray]:

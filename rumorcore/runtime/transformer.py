@@ -98,8 +98,12 @@ class Transformer:
         self._tokenizing = threading.Lock()
 
     def tokenize(self, *texts: Sequence[str], max_length: int) -> dict[str, list[list[int]]]:
+        return dict(self.encodings(*texts, max_length=max_length))
+
+    def encodings(self, *texts: Sequence[str], max_length: int) -> Any:
+        """The tokenizer's own result, which knows where each token stands in its text."""
         with self._tokenizing:
-            return dict(self.tokenizer(*map(list, texts), truncation=True, max_length=max_length))
+            return self.tokenizer(*map(list, texts), truncation=True, max_length=max_length)
 
     def run(
         self, tokens: dict[str, list[list[int]]], batch_tokens: int, progress: Progress | None

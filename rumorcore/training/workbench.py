@@ -11,7 +11,6 @@ import torch
 from rumorcore.features.featurizer import Featurizer
 from rumorcore.features.threads.featurizer import CascadeFeaturizer
 from rumorcore.features.version_1.stance_head import StanceHead
-from rumorcore.models import FEATURIZERS
 from rumorcore.models.base import Network, Shape
 from rumorcore.runtime.encoder import Encoder
 from rumorcore.runtime.transformer import Progress
@@ -80,7 +79,7 @@ class Workbench:
 
     def _featurizer(self, recipe: Recipe, examples: Examples, split: Split) -> Featurizer:
         cases: list[Any] = [examples.cases[at] for at in split.train]
-        fitted = FEATURIZERS[recipe.network_type.reads].fit(cases, recipe.features, self.encoder)
+        fitted = recipe.network_type.featurizer_type.fit(cases, recipe.features, self.encoder)
         if isinstance(fitted, CascadeFeaturizer) and not fitted.vocabulary:
             return fitted.with_stance(self.stance(frozenset(examples.events[split.test].tolist())))
         return fitted

@@ -1,0 +1,24 @@
+"""The pretrained transformers in use, each loaded once."""
+
+import torch
+
+from rumorcore.runtime.cache import Cache, MemoryCache
+from rumorcore.runtime.encoder import Encoder
+from rumorcore.runtime.pair_model import PairModel
+from rumorcore.runtime.transformer import Pretrained
+
+
+class Bases:
+    """They share one device and one cache of outputs. None loads until it is first needed."""
+
+    def __init__(self, device: torch.device | None = None, cache: Cache | None = None) -> None:
+        self.device = device or torch.device("cpu")
+        self.cache = cache or MemoryCache()
+        self._encoders: dict[Pretrained, Encoder] = {}
+        self._pair_models: dict[Pretrained, PairModel] = {}
+
+    def encoder(self, source: Pretrained) -> Encoder:
+        return self._encoders.setdefault(source, Encoder(source, self.device, self.cache))
+
+    def pair_model(self, source: Pretrained) -> PairModel:
+        return self._pair_models.setdefault(source, PairModel(source, self.device, self.cache))
