@@ -1,18 +1,13 @@
 """Notes and progress, on standard error."""
 
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+from rumorcore.text.terminal import printable
+
 _SECONDS_BETWEEN_LINES = 10
-
-
-def printable(text: str) -> str:
-    """Users' text must not reach a terminal as escape sequences."""
-    return _CONTROL.sub(" ", text)
 
 
 def say(note: str) -> None:

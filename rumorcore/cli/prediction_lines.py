@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from rumorcore.batch.streams import Outcome
-from rumorcore.cli.console import printable
 from rumorcore.exports.tables import columns_of, csv_line, row_of
 from rumorcore.predictor import Predictor
 from rumorcore.schema import Prediction
+from rumorcore.text.terminal import printable
 
 
 class Lines:

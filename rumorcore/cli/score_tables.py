@@ -5,7 +5,7 @@ from statistics import mean
 from typing import Any
 
 from rumorcore.checkpoints.card import MEASURES
-from rumorcore.cli.console import printable
+from rumorcore.text.terminal import printable
 
 Scores = Mapping[str, Mapping[str, Any]]
 """By model."""

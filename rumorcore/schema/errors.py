@@ -48,6 +48,10 @@ class ColumnsError(InputError):
         self.rows = rows
 
 
+class OutputError(RumorcoreError):
+    """A file or folder that cannot, or must not, be written."""
+
+
 class CheckpointError(RumorcoreError):
     """A checkpoint that cannot be found, read or written."""
 
