@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from rumorcore.features.claims.word_featurizer import ClaimFeaturizer
-from rumorcore.features.threads.featurizer import CascadeFeaturizer
 from rumorcore.models.base import Network
 from rumorcore.models.baseline import Baseline
 from rumorcore.models.ebgcn import EBGCN
