@@ -71,6 +71,18 @@ CORPORA = {
     "fever-symmetric": _lines("claims-fever-symmetric", "Schuster et al., 2019", "CC BY-SA 3.0"),
     "fool-me-twice": _lines("claims-fool-me-twice", "Eisenschlos et al., 2021", "Apache-2.0"),
     "climate-fever": _lines("claims-climate-fever", "Diggelmann et al., 2020", "Not stated"),
+    "headlines": _lines(
+        "claims-headlines", "Ferreira and Vlachos, 2016, labelled by journalists", "Not stated"
+    ),
+    "news-articles": _lines(
+        "claims-news-articles", "The Fake News Challenge, 2017, on Emergent's claims", "Not stated"
+    ),
+    "fact-checks": _lines(
+        "claims-fact-checks", "Shaar et al., 2020, with PolitiFact's ratings", "Not stated"
+    ),
+    "web-passages": _lines("claims-web-passages", "Wang et al., 2024", "Apache-2.0"),
+    "cited-pages": _lines("claims-cited-pages", "Kamoi et al., 2023", "ODC-BY"),
+    "health": _lines("claims-health", "Sarrouti et al., 2021", "Not stated"),
 }
 
 

@@ -38,12 +38,21 @@ def _rest(case: Case) -> list[str]:
     return [post.text for post in case.posts[1:20]]
 
 
+def likeliest_language(text: str) -> str | None:
+    return next(iter(_chances([text])), None)
+
+
+def language_unless(known: Collection[str], *texts: str) -> str | None:
+    """The language of these texts together, if it is surely not one of those known."""
+    chances = _chances(texts)
+    if known and chances and sum(chances.get(code, 0) for code in known) < _RULED_OUT:
+        return next(iter(chances))
+    return None
+
+
 def other_language(case: Case, known: Collection[str]) -> str | None:
     """The language of the claim or source, or else of the rest, if it is surely not one known."""
-    for chances in map(_chances, ([case.text], _rest(case)) if known else ()):
-        if chances and sum(chances.get(code, 0) for code in known) < _RULED_OUT:
-            return next(iter(chances))
-    return None
+    return language_unless(known, case.text) or language_unless(known, *_rest(case))
 
 
 def main_languages(cases: Sequence[Case]) -> list[str]:
