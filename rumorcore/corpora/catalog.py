@@ -58,6 +58,7 @@ CORPORA = {
     "twitter-threads": _lines(
         "twitter-threads", "Twitter15 and Twitter16 of Ma, Gao and Wong, 2017", "Not stated"
     ),
+    "covid-threads": _lines("covid-threads", "Cheng et al., 2021, labelled by its authors", "MIT"),
     "rumoureval": Entry(
         ("rumoureval-2019-training-data",),
         load_rumoureval,
