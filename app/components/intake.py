@@ -22,7 +22,7 @@ _FAILURES_SHOWN = 3
 
 @dataclass(eq=False)
 class Intake:
-    """What was read, with the files themselves only while a choice could mend a failure."""
+    """Some files, and what was read from them."""
 
     items: list[Case | Failure]
     notes: list[str]
@@ -37,8 +37,18 @@ class Intake:
         reading = Import(uploads, options)
         with st.spinner("Reading…"):
             items = list(reading)
-        kept = uploads if reading.report.failures else ()
-        return cls(items, reading.report.lines(), kept, reading.options)
+        return cls(items, reading.report.lines() if uploads else [], uploads, reading.options)
+
+    @classmethod
+    def of_text(cls, text: str) -> "Intake":
+        return cls.of([Upload("The pasted text", text.encode(errors="replace"))])
+
+    def adding(self, uploads: Sequence[Upload]) -> "Intake":
+        fresh = Intake.of([*self.uploads, *uploads], self.options)
+        return replace(fresh, known=frozenset(self.marks))
+
+    def without(self, upload: Upload) -> "Intake":
+        return Intake.of([own for own in self.uploads if own is not upload], self.options)
 
     @property
     def cases(self) -> list[Case]:
@@ -73,7 +83,17 @@ def uploaded(label: str, key: str, description: str) -> Intake | None:
         return None
     fresh = replace(Intake.of([as_upload(file) for file in files]), known=frozenset(marks))
     st.session_state[f"{key}-read"] = (ids, fresh.marks)
-    return fresh if files else None
+    return fresh
+
+
+def dropped(label: str, key: str, description: str) -> list[Upload]:
+    """The files that have just arrived. The uploader then empties, ready for more."""
+    turn = st.session_state.get(f"{key}-turn", 0)
+    files = st.file_uploader(
+        label, accept_multiple_files=True, key=f"{key}-{turn}", help=description
+    )
+    st.session_state[f"{key}-turn"] = turn + bool(files)
+    return [as_upload(file) for file in files]
 
 
 def pasted(key: str) -> Intake | None:
@@ -82,7 +102,7 @@ def pasted(key: str) -> Intake | None:
     text = st.text_area(label, key=key, placeholder=hint, height=118, persist_state="session")
     if not st.button("Read the pasted text"):
         return None
-    return Intake.of([Upload("The pasted text", text.encode(errors="replace"))])
+    return Intake.of_text(text)
 
 
 def example(kind: str) -> Case | None:
@@ -90,6 +110,16 @@ def example(kind: str) -> Case | None:
         st.caption("Invented examples:", width="content")
         clicked = [name for name, title in examples.TITLES[kind].items() if st.button(title)]
     return read(examples.path_of(clicked[0]))[0] if clicked else None
+
+
+def review(intake: Intake, *, removable: bool = False) -> Intake | None:
+    """Shows what was read and what failed. Returns a new intake when the user changes a choice."""
+    show_failures(intake)
+    st.text(" ".join(intake.notes))
+    for at, upload in enumerate(intake.uploads if removable else ()):
+        if st.button(f"Remove {plain(upload.name)}", key=f"remove-{intake.key}-{at}"):
+            return intake.without(upload)
+    return mended(intake)
 
 
 def show_failures(intake: Intake) -> None:
