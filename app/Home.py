@@ -1,8 +1,8 @@
 import streamlit as st
-from components import frame, models
+from components import frame, keeping, models
 
 frame.prepare()
-st.navigation(
+page = st.navigation(
     [
         st.Page("views/home.py", title="Home", default=True),
         st.Page("views/claim.py", title="Check a claim"),
@@ -12,5 +12,7 @@ st.navigation(
         st.Page("views/models.py", title="Models"),
     ],
     position="top",
-).run()
+)
+with keeping.around_page():
+    page.run()
 models.load_in_background()

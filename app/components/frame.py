@@ -33,7 +33,9 @@ def plain(text: str) -> str:
 
 
 def show_error(error: object) -> None:
-    st.error(plain(str(error)))
+    """A remedy is given in words, without the command line's flag."""
+    remedy = getattr(error, "remedy", None)
+    st.error(plain(f"{getattr(error, 'cause', '')} {remedy.advice}." if remedy else str(error)))
 
 
 @contextmanager

@@ -25,6 +25,13 @@ class Quote(Record):
     """For a post, empty means all of it."""
 
 
+class SeparateClaim(Record):
+    """One of several claims that a post makes. It is checked on the case's evidence."""
+
+    text: Text = ""
+    enabled: bool = True
+
+
 class Review(Record):
     """The reviewer's own finding, and their corrections to the models' reading."""
 
@@ -37,3 +44,5 @@ class Review(Record):
     bearings: Annotated[dict[int, ReviewedBearing], IGNORED_IF_UNFIT] = Field(default_factory=dict)
     """By the passage's place in the case's `evidence`."""
     quotes: Annotated[list[Quote], IGNORED_IF_UNFIT] = Field(default_factory=list)
+    claims: Annotated[list[SeparateClaim], IGNORED_IF_UNFIT] = Field(default_factory=list)
+    """The case's claim, as the reviewer split it."""

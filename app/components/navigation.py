@@ -1,0 +1,19 @@
+"""From one page to the page of a case or a collection."""
+
+from typing import NoReturn
+
+import streamlit as st
+from state import cases
+from state.open_items import OpenItem
+
+from rumorcore.schema import Case
+
+
+def go_to(
+    target: Case | OpenItem, page: cases.Page | None = None, *, resume: bool = False
+) -> NoReturn:
+    """Not for a callback. `page="claim"` checks a thread's source; `resume` is `open_case`'s."""
+    opened = target if isinstance(target, OpenItem) else cases.open_case(target, resume=resume)
+    page = page or cases.PAGE_OF[opened.item.kind]
+    cases.show(opened, page)
+    st.switch_page(f"views/{page}.py", query_params={"case": opened.key})

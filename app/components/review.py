@@ -1,0 +1,106 @@
+"""The reviewer's own finding, corrections and quotations."""
+
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+from state.open_items import OpenCase
+from state.visitors import current_visitor
+
+from components.fields import field
+from rumorcore.schema import Case, Quote
+from rumorcore.schema.review import Rating
+
+RATING_WORDS = {rating: rating.replace("-", " ").capitalize() for rating in get_args(Rating)}
+STANCE_WORDS = {
+    "deny": "Denies",
+    "query": "Questions",
+    "support": "Supports",
+    "comment": "Comments",
+}
+
+
+def review_form(opened: OpenCase) -> None:
+    """The rating, conclusion and name, and the quotations that were chosen."""
+    review, visitor = opened.review, current_visitor()
+
+    def save(name: str, value: Any) -> None:
+        if name == "author":
+            visitor.author = value
+        unsigned = not (opened.review.author or opened.review.date)
+        opened.edit_review(**({"author": visitor.author} if unsigned else {}) | {name: value})
+
+    def review_field(widget: Any, label: str, name: str, value: Any, **options: Any) -> None:
+        field(widget, label, f"{name}-{opened.key}", value, partial(save, name), **options)
+
+    review_field(
+        st.pills,
+        "Your rating",
+        "rating",
+        review.rating,
+        options=list(RATING_WORDS),
+        format_func=RATING_WORDS.get,
+    )
+    review_field(
+        st.text_area,
+        "Your conclusion",
+        "conclusion",
+        review.conclusion,
+        placeholder="What you found, in a few sentences. It opens the report.",
+        height=120,
+    )
+    review_field(st.text_input, "Your name", "author", review.author or "", width=320)
+    _chosen_quotes(opened)
+
+
+def quote_toggle(opened: OpenCase, quote: Quote, key: str, label: str = "Quote in report") -> None:
+    """`Quote(post=id)` for a whole post, or `Quote(passage=index, text=sentence)`."""
+    quoted = quote in opened.review.quotes
+    save = partial(opened.set_quoted, quote)
+    field(st.checkbox, label, f"quote-{opened.key}-{key}-{hash(quote)}", quoted, save)
+
+
+def stance_choice(opened: OpenCase, post_id: str, read: str | None, key: str) -> None:
+    """Corrects a reply's stance. `read` is the model's own, and choosing it ends the correction."""
+    corrected = opened.review.stances.get(post_id)
+    field(
+        st.segmented_control,
+        "Your correction" if corrected else "Its stance, which you can correct",
+        f"stance-{opened.key}-{key}-{post_id}",
+        corrected or read,
+        lambda stance: opened.correct_stance(post_id, None if stance == read else stance),
+        options=list(STANCE_WORDS),
+        format_func=STANCE_WORDS.get,
+    )
+    if corrected:
+        st.button(
+            f"Back to the model's reading{f': {STANCE_WORDS[read].lower()}' if read else ''}",
+            key=f"uncorrect-{opened.key}-{key}-{post_id}",
+            on_click=opened.correct_stance,
+            args=(post_id, None),
+            type="tertiary",
+            icon=":material/undo:",
+        )
+
+
+def _chosen_quotes(opened: OpenCase) -> None:
+    quotes = opened.review.quotes
+    st.caption("Quoted in the report" if quotes else "Tick “Quote in report” to quote something.")
+    for at, quote in enumerate(quotes):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(_quoted(opened.case, quote), width="stretch")
+            st.button(
+                "Do not quote",
+                key=f"unquote-{opened.key}-{at}-{hash(quote)}",
+                on_click=opened.set_quoted,
+                args=(quote, False),
+                type="tertiary",
+            )
+
+
+def _quoted(case: Case, quote: Quote) -> str:
+    if quote.passage is not None:
+        return f"“{quote.text}” (passage {quote.passage + 1})"
+    posts = case.posts if case.kind == "cascade" else []
+    whole = next((post.full_text for post in posts if post.id == quote.post), "")
+    return f"“{quote.text or whole}”"

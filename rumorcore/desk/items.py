@@ -1,0 +1,94 @@
+"""What a desk keeps, in two parts: a head that people edit, and a body of posts that stays."""
+
+import hashlib
+import json
+import unicodedata
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field, field_validator
+
+from rumorcore.schema import Cascade, Case, Claim, Review, limits
+from rumorcore.schema.fields import FORMAT_VERSION, Record, Text, Version
+
+
+class Collection(Record):
+    """Many cases that were loaded together, with a person's edits to their stories."""
+
+    kind: ClassVar[Literal["collection"]] = "collection"
+
+    version: Version = FORMAT_VERSION
+    name: Text = ""
+    cases: list[Case] = Field(default_factory=list)
+    edits: dict[str, Any] = Field(default_factory=dict)
+    """JSON values. Two saves that change different keys are merged."""
+
+    @field_validator("cases", mode="before")
+    @classmethod
+    def _by_kind(cls, cases: list[Any]) -> list[Any]:
+        return [
+            (Cascade if "posts" in case else Claim)(**case) if isinstance(case, dict) else case
+            for case in cases
+        ]
+
+    def to_json(self) -> str:
+        body = self.model_dump_json(exclude_defaults=True)
+        return json.dumps({"version": FORMAT_VERSION} | json.loads(body), ensure_ascii=False)
+
+
+Item = Cascade | Claim | Collection
+
+_CLASSES: dict[str, type[Item]] = {"cascade": Cascade, "claim": Claim, "collection": Collection}
+_BODY_FIELDS = {"cascade": {"posts", "users", "follows"}, "claim": set(), "collection": {"cases"}}
+
+
+def head_of(item: Item) -> str:
+    return item.model_dump_json(exclude=_BODY_FIELDS[item.kind], exclude_defaults=True)
+
+
+def body_of(item: Item) -> str:
+    return item.model_dump_json(include=_BODY_FIELDS[item.kind], exclude_defaults=True)
+
+
+def same_body(item: Item, other: Item) -> bool:
+    """By identity, which takes no longer for a large thread."""
+    return all(getattr(item, name) is getattr(other, name) for name in _BODY_FIELDS[item.kind])
+
+
+def joined(kind: str, head: str, body: str) -> Item:
+    return _CLASSES[kind].model_validate(json.loads(head) | json.loads(body))
+
+
+def digest_of(item: Item) -> str:
+    return hashlib.sha256(item.to_json().encode()).hexdigest()
+
+
+def title_of(item: Item) -> str:
+    if isinstance(item, Collection):
+        return item.name
+    return item.claim or item.text[: limits.CLAIM_CHARACTERS.most]
+
+
+def size_of(item: Item) -> int:
+    """How many posts, passages or cases it has."""
+    if isinstance(item, Cascade):
+        return item.size
+    return len(item.cases if isinstance(item, Collection) else item.evidence)
+
+
+def searched_words(item: Item) -> str:
+    if isinstance(item, Collection):
+        return folded(item.name)
+    review = item.review or Review()
+    parts = [title_of(item), item.speaker, item.id, item.event, review.conclusion, review.author]
+    parts += [claim.text for claim in review.claims]
+    if isinstance(item, Cascade):
+        parts += [item.source.text[: limits.CLAIM_CHARACTERS.most], item.source.url]
+    for piece in item.evidence:
+        parts += [piece.title, piece.publisher, piece.url]
+    return folded("\n".join(dict.fromkeys(filter(None, parts))))
+
+
+def folded(text: str) -> str:
+    """Without case or accents, which a search ignores."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("\0", " "))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
