@@ -11,7 +11,10 @@ from rumorcore.runtime.transformer import Pretrained
 class Bases:
     """They share one device and one cache of outputs. None loads until it is first needed."""
 
-    def __init__(self, device: torch.device | None = None, cache: Cache | None = None) -> None:
+    def __init__(
+        self, device: torch.device | None = None, cache: Cache | None = None, bfloat16: bool = False
+    ) -> None:
+        self._bfloat16 = bfloat16
         self.device = device or torch.device("cpu")
         self.cache = cache or MemoryCache()
         self._encoders: dict[Pretrained, Encoder] = {}
@@ -21,4 +24,5 @@ class Bases:
         return self._encoders.setdefault(source, Encoder(source, self.device, self.cache))
 
     def pair_model(self, source: Pretrained) -> PairModel:
-        return self._pair_models.setdefault(source, PairModel(source, self.device, self.cache))
+        new = PairModel(source, self.device, self.cache, self._bfloat16)
+        return self._pair_models.setdefault(source, new)

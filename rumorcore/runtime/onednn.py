@@ -33,3 +33,26 @@ def use_onednn(frozen: nn.Module) -> None:
         for name, child in module.named_children():
             if type(child) is nn.Linear:
                 setattr(module, name, _Linear(child))
+
+
+class _HalfLinear(nn.Module):
+    """Multiplies in bfloat16, and answers in float32."""
+
+    def __init__(self, linear: _Linear) -> None:
+        super().__init__()
+        self.linear = linear.bfloat16()
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.linear(x.bfloat16()).float()
+
+
+def has_bfloat16() -> bool:
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def use_bfloat16(frozen: nn.Module) -> None:
+    """After `use_onednn`. Half again as fast, with states that differ by about 1 part in 200."""
+    for module in list(frozen.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, _Linear):
+                setattr(module, name, _HalfLinear(child))

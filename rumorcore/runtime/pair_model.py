@@ -14,6 +14,7 @@ from torch import Tensor
 
 from rumorcore.runtime.cache import Cache, MemoryCache, cached_rows
 from rumorcore.runtime.deberta import PackedDeberta, is_deberta_v3
+from rumorcore.runtime.onednn import has_bfloat16, use_bfloat16
 from rumorcore.runtime.transformer import LOADING, Pretrained, Progress, Transformer
 from rumorcore.schema.errors import CheckpointError
 
@@ -68,20 +69,30 @@ class PairStates(NamedTuple):
 
 
 class PairModel:
-    """The weights load when the cache first misses. Threads may share one."""
+    """The weights load when the cache first misses. Threads may share one.
+
+    `bfloat16` is for reading a training set, and applies only on a CPU that has it.
+    """
 
     def __init__(
-        self, source: Pretrained, device: torch.device | None = None, cache: Cache | None = None
+        self,
+        source: Pretrained,
+        device: torch.device | None = None,
+        cache: Cache | None = None,
+        bfloat16: bool = False,
     ) -> None:
         self.source = source
         self.device = device or torch.device("cpu")
         self.cache = cache or MemoryCache()
+        self.bfloat16 = bfloat16 and self.device.type == "cpu" and has_bfloat16()
         self._loaded: _LoadedPairModel | None = None
 
     def load(self) -> "_LoadedPairModel":
         if self._loaded is None:
             with LOADING:
-                self._loaded = self._loaded or _LoadedPairModel(self.source, self.device)
+                self._loaded = self._loaded or _LoadedPairModel(
+                    self.source, self.device, self.bfloat16
+                )
         return self._loaded
 
     def read(self, pairs: Sequence[Pair], progress: Progress | None = None) -> list[PairStates]:
@@ -98,14 +109,15 @@ class PairModel:
                         progress(done, len(new))
 
         keys = [json.dumps(pair) for pair in pairs]
-        rows = cached_rows(self.cache, f"{self.source} {_ROW_FORMAT}", keys, compute)
+        precision = " bfloat16" if self.bfloat16 else ""
+        rows = cached_rows(self.cache, f"{self.source} {_ROW_FORMAT}{precision}", keys, compute)
         return [
             PairStates.from_row(row, len(pair.parts)) for row, pair in zip(rows, pairs, strict=True)
         ]
 
 
 class _LoadedPairModel:
-    def __init__(self, source: Pretrained, device: torch.device) -> None:
+    def __init__(self, source: Pretrained, device: torch.device, bfloat16: bool) -> None:
         self.transformer = Transformer(source, "AutoModelForSequenceClassification", device)
         model = self.transformer.model
         names = model.config.id2label
@@ -125,6 +137,8 @@ class _LoadedPairModel:
             self._packed = PackedDeberta(model)
         else:
             model.config.output_hidden_states = True
+        if bfloat16:
+            use_bfloat16(model.base_model)
 
     def rows(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, np.ndarray]]:
         """Yield (position, row), in any order."""
