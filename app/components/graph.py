@@ -18,9 +18,8 @@ def draw(
     selected: list[Target] | None = None,
     on_click: Callable[[str, str], None] = lambda kind, key: None,
     height: int = 400,
-    hold: bool = False,
 ) -> None:
-    """Under one key the zoom is kept. `hold` keeps the first fit too, as nodes come and go."""
+    """Under one key the zoom is kept."""
 
     def clicked() -> None:
         match st.session_state[key].get("clicked"):
@@ -30,5 +29,5 @@ def draw(
     component = st.components.v2.component(
         "picture", html='<div class="picture">\n</div>', css=_CSS, js=_JS
     )
-    data = picture.data(selected) | {"height": height, "hold": hold}
+    data = picture.data(selected) | {"height": height}
     component(key=key, data=data, on_clicked_change=clicked)

@@ -14,7 +14,8 @@ from components.post_table import post_table
 from rumorcore.schema import Prediction
 from rumorcore.viz.charts import timeline_chart
 from rumorcore.viz.markup import part
-from rumorcore.viz.networks import STANCE_WORDS, reply_tree
+from rumorcore.viz.networks import reply_tree
+from rumorcore.viz.palette import STANCE_WORDS
 
 if TYPE_CHECKING:
     from rumorcore.predictor import Predictor
@@ -103,7 +104,7 @@ def over_time(study: Study, predictor: "Predictor", prediction: Prediction) -> N
         tree = reply_tree(
             study.cascade, study.folded(stances, []), stances, posts_so_far=moment.posts
         )
-        draw(tree, f"replay-{study.key}", selection_of(study), act_on, 330, hold=True)
+        draw(tree, f"replay-{study.key}", selection_of(study), act_on, 330)
         when = f"At {moment.time:%Y-%m-%d %H:%M} UTC" if moment.time else "At this point"
         then = moment.verdict
         st.text(f"{when} it leant {then.label} ({then.probabilities[then.label]:.0%}).")

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 from state.study import Study, choose_cell
 
-from rumorcore.viz.networks import STANCE_WORDS
+from rumorcore.viz.palette import STANCE_WORDS
 
 _CELL_CHARACTERS = 300
 _LISTED_ACCOUNTS = 2_000

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import altair as alt
 import pandas as pd
 
-from rumorcore.viz.palette import NEUTRAL, styles_of, weight_colour
+from rumorcore.viz.palette import NEUTRAL, styles_of
 
 if TYPE_CHECKING:
     from rumorcore.threads.timeline import Timeline
@@ -119,7 +119,7 @@ def confusion_chart(matrix: Sequence[Sequence[int]], labels: Sequence[str]) -> a
         x=alt.X("verdict:N", sort=None, title="Verdict", axis=alt.Axis(labelAngle=0)),
         y=alt.Y("given:N", sort=None, title="Given label"),
     )
-    shades = alt.Scale(range=[weight_colour(0), weight_colour(0.6)], interpolate="rgb")
+    shades = alt.Scale(range=["#eceef3", "#b69cfa"], interpolate="rgb")
     cells = base.mark_rect(stroke="white").encode(
         color=alt.Color("cases:Q", scale=shades, legend=None)
     )

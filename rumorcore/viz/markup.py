@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rumorcore.viz.networks import STANCE_WORDS
-from rumorcore.viz.palette import BEARING_STYLES, styles_of
+from rumorcore.viz.palette import BEARING_STYLES, STANCE_STYLES, STANCE_WORDS, styles_of
 
 if TYPE_CHECKING:
     from rumorcore.claims.attention import ExcerptAttention
@@ -34,6 +33,7 @@ def templates() -> Environment:
     environment.globals |= {
         "styles_of": styles_of,
         "bearing_styles": BEARING_STYLES,
+        "stance_styles": STANCE_STYLES,
         "stance_words": STANCE_WORDS,
     }
     return environment

@@ -27,9 +27,22 @@ BEARING_STYLES = {
     "refutes": _OURS["false"],
     "neither": _OURS["unverified"],
 }
-NEUTRAL = "#9aa5b1"
-# Weights are purple, which no default label is. Both ends show on white and on black.
-_FAINT, _STRONG = (205, 210, 222), (124, 58, 237)
+STANCE_STYLES = {
+    "deny": Style(_OURS["false"].colour, "▼"),
+    "query": Style(_OURS["unverified"].colour, "◆"),
+    "support": Style(_OURS["true"].colour, "▲"),
+    "comment": Style(_OURS["non-rumor"].colour, "●"),
+}
+STANCE_WORDS = {
+    "deny": "denial",
+    "query": "question",
+    "support": "confirmation",
+    "comment": "comment",
+}
+# These two, and every mixture of them, have a contrast of 3:1 on white and on near black.
+NEUTRAL = "#7f8c99"
+WEIGHT = "#8b5cf6"
+"""Weights are purple, which no default label is."""
 
 
 def styles_of(labels: Iterable[str]) -> dict[str, Style]:
@@ -39,7 +52,5 @@ def styles_of(labels: Iterable[str]) -> dict[str, Style]:
 
 
 def weight_colour(strength: float) -> str:
-    mixed = (
-        round(low + (high - low) * strength) for low, high in zip(_FAINT, _STRONG, strict=True)
-    )
-    return "#{:02x}{:02x}{:02x}".format(*mixed)
+    ends = zip(bytes.fromhex(NEUTRAL[1:]), bytes.fromhex(WEIGHT[1:]), strict=True)
+    return "#" + bytes(round(low + (high - low) * strength) for low, high in ends).hex()

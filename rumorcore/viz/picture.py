@@ -5,12 +5,22 @@ from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
-from rumorcore.viz.palette import NEUTRAL, weight_colour
+from rumorcore.text.wording import shortened
+from rumorcore.viz.layout import Position
+from rumorcore.viz.palette import NEUTRAL, WEIGHT, weight_colour
 
-Target = tuple[Literal["post", "fold", "account", "word"], str]
+Target = tuple[str, str]
+"""What a node stands for: a kind, such as "post", "fold", "account" or "word", and a key."""
+HOLLOW = {"background": None, "border": NEUTRAL}
 _TOOLTIP_CHARACTERS = 280
+
+
+class LegendEntry(NamedTuple):
+    mark: str
+    words: str
+    colour: str = ""
 
 
 @dataclass
@@ -19,8 +29,14 @@ class Picture:
 
     title: str
     scale: str = ""
-    """What the strongest colour stands for, where weights are drawn."""
-    legend: list[tuple[str, str]] = field(default_factory=list)
+    """What the halos stand for, where weights are drawn."""
+    legend: list[LegendEntry] = field(default_factory=list)
+    is_tree: bool = False
+    """Then a selected node lights its path from the root, and otherwise its own edges."""
+    most_labels: int = 60
+    """At the first zoom, in a frame of full size. Zooming in shows more."""
+    extent: list[Position] = field(default_factory=list)
+    """Positions that the frame must hold, whether or not a node is there yet."""
     targets: list[Target] = field(default_factory=list)
     """What each node stands for, by its id in the network."""
 
@@ -36,30 +52,38 @@ class Picture:
     def add_node(
         self,
         target: Target,
-        position: tuple[int, int],
+        position: Position,
         tooltip: str,
         strength: float | None = None,
+        *,
+        label: str = "",
+        rank: float | None = None,
         **options: Any,
     ) -> None:
+        """`strength`, from 0 to 1, is drawn as a halo. `options` are vis-network's.
+
+        The page draws labels where they fit, those of the highest `rank` first.
+        """
         self._ids[target] = len(self.targets)
         self.targets.append(target)
-        options = {
-            "label": " ",  # pyvis would show the id in place of an empty one
-            "color": NEUTRAL if strength is None else weight_colour(strength),
-            "size": 10 if strength is None else round(7 + 10 * strength, 1),
-            **options,
-        }
-        tooltip = tooltip[:_TOOLTIP_CHARACTERS] + "…" * (len(tooltip) > _TOOLTIP_CHARACTERS)
         self.network.add_node(
-            self._ids[target], x=position[0], y=position[1], title=tooltip, **options
+            self._ids[target],
+            label=" ",  # pyvis would show the id in place of an empty one
+            x=position[0],
+            y=position[1],
+            title=shortened(tooltip, _TOOLTIP_CHARACTERS),
+            caption=label.strip(),
+            rank=round((strength or 0) if rank is None else rank, 4),
+            halo=round(strength or 0, 3),
+            **{"color": weight_colour(strength or 0), "size": 7 + 5 * (strength or 0), **options},
         )
 
     def add_edge(
         self, start: Target, end: Target, strength: float | None = None, **options: Any
     ) -> None:
         options = {
-            "color": f"{NEUTRAL}88" if strength is None else weight_colour(strength),
-            "width": 1 if strength is None else round(1 + 4 * strength, 1),
+            "color": weight_colour(strength or 0),
+            "width": round(1.2 + 3 * (strength or 0), 1),
             "arrows": "",
             **options,
         }
@@ -74,7 +98,11 @@ class Picture:
             "targets": self.targets,
             "selected": [self._ids[target] for target in selected or () if target in self],
             "legend": self.legend,
-            "scale": self.scale and [weight_colour(0), weight_colour(1), self.scale],
+            "scale": self.scale,
+            "haloColour": WEIGHT,
+            "extent": [{"x": x, "y": y} for x, y in self.extent],
+            "isTree": self.is_tree,
+            "mostLabels": self.most_labels,
         }
 
 
@@ -86,7 +114,7 @@ def drawing_script() -> str:
     library = Path(spec.origin).parent / "templates" / "lib" / "vis-9.1.2" / "vis-network.min.js"
     source = library.read_text("utf-8").split("//# sourceMappingURL")[0]
     wrapped = f"const vis = {{}};\n(function (exports, module) {{\n{source}\n}})(vis, {{}});\n"
-    return wrapped + template_text("picture.js")
+    return wrapped + template_text("labels.js") + template_text("picture.js")
 
 
 def template_text(name: str) -> str:

@@ -96,10 +96,10 @@ def test_the_table_and_the_user_graph_select_as_the_tree_does(visit):
 
 def test_a_folded_branch_opens_on_a_click(visit):
     visitor = visit("cascade")
-    visitor.upload("large.json", tree([0] * 199).to_json())
+    visitor.upload("large.json", tree([0] * 149).to_json())
     visitor.click_node("fold", "0")
     expect(visitor.picture().get_by_role("img")).to_have_accessible_name(
-        "Reply tree with 200 nodes"
+        "Reply tree with 150 nodes"
     )
 
 
