@@ -70,7 +70,9 @@ def graphs(
     for column in account_columns:
         on = {own.view.on: own for own in views.values()}
         author = study.posts[study.post].user
-        accounts = user_graph(cascade, on.get("account"), on.get("tie"), [author] if author else [], stances)
+        accounts = user_graph(
+            cascade, on.get("account"), on.get("tie"), [author] if author else [], stances
+        )
         with column:
             draw(accounts, f"users-{study.key}", selected, act_on, 360)
     with post_column, st.container(border=True, height=362):

@@ -68,7 +68,7 @@ def compare_cascade(study: Study, predictor: "Predictor") -> None:
                 act_on,
                 240,
             )
-    st.caption(f"{'  '.join(' '.join(entry) for entry in legend)}. {ATTENTION_CAVEAT}")
+    st.caption(f"{'  '.join(' '.join(entry[:2]) for entry in legend)}. {ATTENTION_CAVEAT}")
 
     table, post = st.columns([9, 4])
     with post, st.container(border=True):

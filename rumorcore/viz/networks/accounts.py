@@ -75,7 +75,11 @@ def user_graph(
     picture = Picture("User graph", marks.scale_words(on_accounts), legend, most_labels=_LABELS)
     for user, position in zip(drawn, positions, strict=True):
         if user == _UNKNOWN:
-            options = marks.SOURCE | {"color": HOLLOW, "label": "Unknown author", "rank": marks.ALWAYS_LABELLED}
+            options = marks.SOURCE | {
+                "color": HOLLOW,
+                "label": "Unknown author",
+                "rank": marks.ALWAYS_LABELLED,
+            }
             picture.add_node(_target(cascade, user), position, "The source's author", **options)
             continue
         strength = on_accounts.strength(user) if on_accounts else None

@@ -20,7 +20,9 @@ def word_graph(excerpt: "ExcerptAttention") -> Picture:
     graph.remove_edges_from(list(networkx.selfloop_edges(graph)))
     places = networkx.kamada_kawai_layout(graph, scale=48 * len(words) ** 0.5)
     scale = f"Word attention, 0 to {excerpt.ceiling:.2g}"
-    picture = Picture("Word graph", scale, [LegendEntry("●", "kept"), LegendEntry("○", "discarded as redundant")])
+    picture = Picture(
+        "Word graph", scale, [LegendEntry("●", "kept"), LegendEntry("○", "discarded as redundant")]
+    )
     for form, word in words.items():
         position = (round(1.5 * places[form][0]), round(places[form][1]))
         strength = min(word.weight / excerpt.ceiling, 1.0)
