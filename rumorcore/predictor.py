@@ -17,6 +17,7 @@ from rumorcore.runtime.transformer import Pretrained, Progress
 from rumorcore.schema import Cascade, Case, Claim, Prediction
 from rumorcore.schema.errors import InputError
 from rumorcore.schema.fields import CLAIM_LABELS
+from rumorcore.schema.prediction import Replies
 from rumorcore.text.language import identifier
 from rumorcore.threads import explanation, influence, timeline
 from rumorcore.threads.ensemble import ThreadEnsemble
@@ -90,6 +91,12 @@ class Predictor:
             "claim": iter(self._claims.predict(claims, progress) if claims else ()),
         }
         return [next(found[case.kind]) for case in cases]
+
+    def read_replies(
+        self, cascades: Iterable[Cascade], progress: Progress | None = None
+    ) -> list[Replies]:
+        """Each thread's stances and dispute, as `predict` gives them, with no verdict."""
+        return self.using(None)._cascades.read_replies(list(cascades), progress)
 
     def explain(self, cascade: Cascade, model: str) -> dict[str, explanation.Weighting]:
         """The weights that one model can show on a cascade, by view."""

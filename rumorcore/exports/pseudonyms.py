@@ -85,8 +85,13 @@ class Pseudonyms:
 
     def prediction(self, prediction: Prediction) -> Prediction:
         stances, passages = prediction.stances, prediction.passages
+        sureness, corrected = prediction.stance_probabilities, prediction.corrected_stances
         changes = {
             "stances": stances and {self.post_id(key): own for key, own in stances.items()},
+            "stance_probabilities": sureness
+            and {self.post_id(key): own for key, own in sureness.items()},
+            "corrected_stances": corrected
+            and {self.post_id(key): own for key, own in corrected.items()},
             "passages": passages
             and [own.model_copy(update={"sentence": self.text(own.sentence)}) for own in passages],
             "claim": prediction.claim and self.prediction(prediction.claim),

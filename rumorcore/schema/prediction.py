@@ -41,6 +41,31 @@ class PassageFinding(Result):
     its published rating; or the reviewer's correction."""
 
 
+class Dispute(Result):
+    """How many of the accounts that replied deny the source."""
+
+    disputed: bool
+    deniers: int
+    """Accounts with at least one denial. A reply with no author counts as one account."""
+    repliers: int
+    headline: str
+    """In words, such as "Disputed: 4 accounts deny it"."""
+    record: str
+    """How threads like this one turned out, in words."""
+
+
+class Replies(Result):
+    """What a thread's replies say of its source. A thread's `Prediction` has the same fields."""
+
+    stances: dict[str, str]
+    """By reply id: "support", "deny", "query" or "comment"."""
+    stance_probabilities: dict[str, float]
+    """By reply id: the probability of that stance, or 1 where the case's review gives it."""
+    corrected_stances: dict[str, str]
+    """For each reply whose stance the case's review changed: the model's own reading."""
+    dispute: Dispute
+
+
 class Prediction(Result):
     """A verdict, each model's own, and how far to trust them."""
 
@@ -58,6 +83,10 @@ class Prediction(Result):
     """How often verdicts like this one were right, in words."""
     warnings: list[Notice] = Field(default_factory=list)
     stances: dict[str, str] | None = None
+    stance_probabilities: dict[str, float] | None = None
+    corrected_stances: dict[str, str] | None = None
+    dispute: Dispute | None = None
+    """This and the three before it are a thread's `Replies`."""
     passages: list[PassageFinding] | None = None
     claim: "Prediction | None" = None
     abstains: bool = False

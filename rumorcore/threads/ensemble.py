@@ -6,10 +6,12 @@ from rumorcore.checkpoints.ensemble import Opinion, Outputs, averaged, in_order_
 from rumorcore.checkpoints.locate import default_ensembles
 from rumorcore.checkpoints.model_cache import LoadedModel
 from rumorcore.checkpoints.verdict import language_notices, prediction_of
-from rumorcore.features.version_1.stance_head import STANCES, chosen_stances, post_texts
 from rumorcore.runtime.transformer import Progress
 from rumorcore.schema import Cascade, Prediction
+from rumorcore.schema.prediction import Replies
 from rumorcore.threads.notices import cascade_notices
+from rumorcore.threads.replies import replies_of
+from rumorcore.threads.verdict import thread_prediction
 
 
 class ThreadEnsemble:
@@ -36,30 +38,28 @@ class ThreadEnsemble:
         raw = [outputs.log_probabilities[member.name] for member in self._blended]
         return Opinion(labels, self._ensemble.blend(raw, labels), self._ensemble.record), outputs
 
+    def read_replies(
+        self, cascades: Sequence[Cascade], progress: Progress | None = None
+    ) -> list[Replies]:
+        lender = self._default_stance()
+        threads = lender.checkpoint.featurizer(cascades, lender.encoder, progress)
+        return [
+            replies_of(*pair) for pair in zip(cascades, (t.stance for t in threads), strict=True)
+        ]
+
     def predict(
         self, cascades: Sequence[Cascade], progress: Progress | None = None
     ) -> list[Prediction]:
         combined, outputs = self.run(cascades, progress)
-        with_stance = [m for m in self.members if m.checkpoint.featurizer.stance]
-        if with_stance:
-            stance_threads = outputs.items[with_stance[0].name]
-        else:
-            lender = self._default_stance()
-            stance_threads = lender.checkpoint.featurizer(cascades, lender.encoder)
         predictions = []
-        for at, (cascade, thread) in enumerate(zip(cascades, stance_threads, strict=True)):
+        for at, (cascade, replies) in enumerate(
+            zip(cascades, self.read_replies(cascades), strict=True)
+        ):
             cut = max(int(threads[at].cut.sum()) for threads in outputs.items.values())
             notices = [
                 *language_notices(cascade, self._languages),
                 *cascade_notices(cascade, cut, self._platforms),
             ]
-            chosen = chosen_stances(thread.stance, post_texts(cascade))
-            stances = {
-                post.id: STANCES[stance]
-                for post, stance in zip(cascade.posts, chosen, strict=True)
-                if post.parent and not post.missing
-            }
-            predictions.append(
-                prediction_of(cascade, at, combined, outputs.opinions, notices, stances=stances)
-            )
+            plain = prediction_of(cascade, at, combined, outputs.opinions, notices)
+            predictions.append(thread_prediction(plain, combined.record, replies))
         return predictions

@@ -16,6 +16,7 @@ from rumorcore.threads.variants import verdicts_on
 # Every removal is a pass over the whole thread, so this bounds removals times posts.
 _POSTS_IN_ALL = 40_000
 _FEWEST_REMOVALS = 8
+_LEAST_SHIFT = 0.0005  # less is 0.0 points when rounded
 LEADING = 5
 
 
@@ -34,7 +35,7 @@ class Removal:
 
 @dataclass(frozen=True)
 class Influence:
-    """Both lists start with what moved the verdict most."""
+    """Both lists start with what moved the verdict most, and leave out what did not move it."""
 
     label: str
     posts: list[Removal]
@@ -43,7 +44,9 @@ class Influence:
     together: float
     """The shift without all of those five."""
     replies: int
-    """How many replies there are. In a large thread, `posts` holds only the likeliest."""
+    """How many replies there are."""
+    tested: int
+    """How many of them were removed in turn: in a large thread, only the likeliest to matter."""
 
 
 def shift_between(before: ModelVerdict | Prediction, after: ModelVerdict | Prediction) -> float:
@@ -81,12 +84,15 @@ def measure(
         moves.append([verdict.probabilities[name] - p for name, p in whole.probabilities.items()])
         if progress:
             progress(len(removals), len(removed))
-    singles = [removals[at] for at in _ranked(np.array(moves[: len(tested)]))]
-    branches = sorted(removals[len(tested) :], key=lambda removal: -removal.shift)
+    moved = [at for at in range(len(tested)) if removals[at].shift >= _LEAST_SHIFT]
+    singles = [removals[moved[at]] for at in _ranked(np.array(moves)[moved])]
+    branches = [removal for removal in removals[len(tested) :] if removal.shift >= _LEAST_SHIFT]
+    branches.sort(key=lambda removal: -removal.shift)
     rest, _ = next(
         verdicts_on(ensemble, [cascade.without([own.post for own in singles[:LEADING]])])
     )
-    return Influence(whole.label, singles, branches, shift_between(whole, rest), len(replies))
+    together = shift_between(whole, rest)
+    return Influence(whole.label, singles, branches, together, len(replies), len(tested))
 
 
 def _ranked(moves: np.ndarray) -> list[int]:

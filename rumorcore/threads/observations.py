@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rumorcore.checkpoints.locate import default_ensembles
 from rumorcore.features.version_1.normalisation import normalize
 from rumorcore.schema import Cascade, Post, Prediction
-from rumorcore.text.links import LINK
+from rumorcore.threads.replies import links_in
 
 _FEWEST_WORDS = 5
 _NEARLY_IDENTICAL = 0.8
@@ -31,7 +31,7 @@ class Observations:
 
 def observe(cascade: Cascade, prediction: Prediction) -> Observations:
     stances, ensemble = prediction.stances or {}, default_ensembles().cascade
-    links = ((link, post.id) for post in cascade.posts[1:] for link in _links_in(post))
+    links = ((link, post.id) for post in cascade.posts[1:] for link in links_in(post))
     authored = _grouped((post.user, post.id) for post in cascade.posts if post.user)
     return Observations(
         possible_denials=[post for post, stance in stances.items() if stance == "deny"],
@@ -41,12 +41,6 @@ def observe(cascade: Cascade, prediction: Prediction) -> Observations:
         active_accounts={user: posts for user, posts in authored.items() if len(posts) > 1},
         near_identical=_near_identical(cascade.posts),
     )
-
-
-def _links_in(post: Post) -> list[str]:
-    attached = [a.url for a in post.attachments if a.kind == "link" and a.url]
-    # Platforms shorten a link in the text, and attach the whole of it.
-    return list(dict.fromkeys(attached or LINK.findall(post.text)))
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -70,7 +70,8 @@ def fit_record(
             if min([band.right / band.cases, *shares]) < CONCLUSIVE_SHARE:
                 break
             thresholds[label] = band.floor
-    return TrackRecord(where=where, bands=bands, thresholds=thresholds)
+    guessed = {label: round(float(np.mean(targets == at)), 4) for at, label in enumerate(labels)}
+    return TrackRecord(where=where, bands=bands, thresholds=thresholds, shares=guessed)
 
 
 def _bands(confidence: np.ndarray, right: np.ndarray) -> list[Band]:

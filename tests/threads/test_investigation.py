@@ -9,7 +9,7 @@ from tests.support.cases import tree
 
 def test_a_ranked_removal_is_what_the_what_if_finds(predictor, bridge):
     found = predictor.influence(bridge)
-    assert len(found.posts) == found.replies == bridge.size - 1
+    assert found.tested == found.replies == bridge.size - 1
     assert found.posts[0].shift == max(own.shift for own in found.posts) > 0
     for removal, edit in ((found.posts[0], RemovePost), (found.branches[0], RemoveBranch)):
         _, before, after = predictor.what_if(bridge, edit(removal.post))
@@ -30,7 +30,7 @@ def test_the_first_five_are_measured_together_and_do_not_cancel(predictor, bridg
 def test_a_large_thread_has_only_its_likeliest_replies_tested(predictor, monkeypatch):
     monkeypatch.setattr(influence, "_POSTS_IN_ALL", 1_000)
     found = predictor.influence(tree([0] * 99))
-    assert (len(found.posts), found.replies) == (10, 99)
+    assert (found.tested, found.replies) == (10, 99)
 
 
 def test_investigating_encodes_nothing_again(predictor, encoder, bridge, monkeypatch):

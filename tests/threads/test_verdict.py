@@ -30,7 +30,6 @@ def test_a_prediction_has_every_model_and_every_replys_stance(predictor, bridge)
     assert list(prediction.models) == ["rvnn-bu", "rvnn-td", "ebgcn", "psin"]
     assert list(prediction.stances) == [post.id for post in bridge.posts[1:]]
     assert set(prediction.stances.values()) <= set(STANCES)
-    assert "in 10 on new stories in English on Twitter" in prediction.record
 
 
 def test_plain_denials_and_questions_are_found(predictor):
@@ -95,19 +94,20 @@ def test_warnings_have_stable_codes(predictor, cascade, code):
 
 
 @pytest.mark.parametrize(
-    ("cascade", "code", "ending"),
+    ("cascade", "code"),
     [
-        (tree([], [SPANISH]), "other-language", "unmeasured"),
-        (tree([0], platform="reddit"), "other-platform", "unmeasured"),
-        (tree([0]).without(["0"]), "source-missing", "source post is absent"),
+        (tree([], [SPANISH]), "other-language"),
+        (tree([0], platform="reddit"), "other-platform"),
+        (tree([0]).without(["0"]), "source-missing"),
     ],
 )
-def test_some_cases_are_never_conclusive(predictor, cascade, code, ending, monkeypatch):
+def test_some_cases_are_never_conclusive(predictor, cascade, code, monkeypatch):
     monkeypatch.setattr("rumorcore.checkpoints.record.TrackRecord.is_conclusive", lambda *_: True)
+    monkeypatch.setattr("rumorcore.threads.verdict._reason_to_abstain", lambda *_: None)
     ordinary, prediction = predictor.predict([tree([0], platform="X"), cascade])
     assert ordinary.conclusive and not prediction.conclusive
     assert code in [notice.code for notice in prediction.warnings]
-    assert prediction.headline.startswith("Leans") and prediction.headline.endswith(ending)
+    assert prediction.headline.startswith("Leans")
 
 
 def test_another_choice_of_models_is_averaged_and_marked(predictor, bridge):

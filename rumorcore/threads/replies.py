@@ -1,0 +1,93 @@
+"""What a thread's replies say: each one's stance, the dispute, and the strongest of each kind."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from rumorcore.features.version_1.normalisation import normalize
+from rumorcore.features.version_1.stance_head import STANCES, chosen_stances, post_texts
+from rumorcore.schema import Cascade, Post, Prediction
+from rumorcore.schema.prediction import Dispute, Replies
+from rumorcore.text.links import LINK
+
+_FEWEST_DENIERS, _LEAST_SHARE = 2, 0.2
+_LINK_BONUS = 0.1
+
+
+def replies_of(cascade: Cascade, probabilities: np.ndarray) -> Replies:
+    """From the reader's probabilities [posts, stances], and the case's review."""
+    reviewed = cascade.review.stances if cascade.review else {}
+    chosen = chosen_stances(probabilities, post_texts(cascade))
+    stances, sureness, corrected = {}, {}, {}
+    for post, row, own in zip(cascade.posts, probabilities, chosen, strict=True):
+        if post.parent and not post.missing:
+            stances[post.id] = reviewed.get(post.id, STANCES[own])
+            sureness[post.id] = 1.0 if post.id in reviewed else round(float(row[own]), 3)
+            if stances[post.id] != STANCES[own]:
+                corrected[post.id] = STANCES[own]
+    return Replies(
+        stances=stances,
+        stance_probabilities=sureness,
+        corrected_stances=corrected,
+        dispute=dispute_of(cascade, stances, bool(corrected)),
+    )
+
+
+def account_of(post: Post) -> tuple[str, str]:
+    """A reply with no author counts as an account of its own."""
+    return ("user", post.user) if post.user else ("post", post.id)
+
+
+def dispute_of(cascade: Cascade, stances: Mapping[str, str], corrected: bool) -> Dispute:
+    replies = [post for post in cascade.posts if post.id in stances]
+    repliers = len({account_of(post) for post in replies})
+    deniers = len({account_of(post) for post in replies if stances[post.id] == "deny"})
+    disputed = deniers >= _FEWEST_DENIERS and deniers >= _LEAST_SHARE * repliers
+    return Dispute(
+        disputed=disputed,
+        deniers=deniers,
+        repliers=repliers,
+        headline=_headline(disputed, deniers, repliers),
+        record="This follows the reviewer's corrections, so no measured record applies."
+        if corrected
+        else "How such threads turned out has not been measured.",
+    )
+
+
+def _headline(disputed: bool, deniers: int, repliers: int) -> str:
+    if disputed:
+        return f"Disputed: {deniers:,} accounts deny it"
+    if deniers:
+        return f"Only {deniers:,} of {repliers:,} {'denies' if deniers == 1 else 'deny'} it"
+    return "No reply denies it" if repliers else "No replies"
+
+
+def strongest(
+    cascade: Cascade, replies: Replies | Prediction, stance: str, most: int = 3
+) -> list[Post]:
+    """The surest replies of one stance: one an account, and no text twice.
+
+    Of two that are about as sure, the one that cites a link comes first.
+    """
+    stances, sureness = replies.stances or {}, replies.stance_probabilities or {}
+    ranked = sorted(
+        (post for post in cascade.posts if stances.get(post.id) == stance),
+        key=lambda post: -sureness.get(post.id, 0) - _LINK_BONUS * bool(links_in(post)),
+    )
+    chosen: list[Post] = []
+    for post in ranked:
+        if len(chosen) == most:
+            break
+        if not any(
+            account_of(post) == account_of(other) or normalize(post.text) == normalize(other.text)
+            for other in chosen
+        ):
+            chosen.append(post)
+    return chosen
+
+
+def links_in(post: Post) -> list[str]:
+    """The links that a post cites, each once."""
+    attached = [a.url for a in post.attachments if a.kind == "link" and a.url]
+    # Platforms shorten a link in the text, and attach the whole of it.
+    return list(dict.fromkeys(attached or LINK.findall(post.text)))

@@ -1,0 +1,44 @@
+"""A thread's headline, which names a label only where that has been better than guessing."""
+
+import math
+
+from rumorcore.checkpoints.record import TrackRecord
+from rumorcore.schema.prediction import Prediction, Replies
+
+CANNOT_TELL = "Cannot tell from the thread"
+_STANDARD_ERRORS = 2
+
+
+def thread_prediction(
+    verdict: Prediction, record: TrackRecord | None, replies: Replies
+) -> Prediction:
+    """The models' verdict under its headline, with what the replies say."""
+    changes = dict(replies) | {
+        "disputed": replies.dispute.disputed,
+        "corrected": bool(replies.corrected_stances),
+        "headline": f"{'Likely' if verdict.conclusive else 'Leans'} {verdict.label}",
+    }
+    if reason := _reason_to_abstain(verdict, record):
+        changes |= {"headline": CANNOT_TELL, "abstains": True, "conclusive": False}
+        changes |= {"record": reason}
+    return verdict.model_copy(update=changes)
+
+
+def _reason_to_abstain(verdict: Prediction, record: TrackRecord | None) -> str | None:
+    if any(notice.code == "source-missing" for notice in verdict.warnings):
+        return "The source post is absent, so there is no claim to judge."
+    if verdict.confidence < max(verdict.probabilities.values()):
+        return "The models are split on whether this is a rumor at all."
+    if record and not beats_guessing(record, verdict.label, verdict.confidence):
+        return f"The likeliest label is no surer than a guess. {verdict.record}"
+    return None
+
+
+def beats_guessing(record: TrackRecord, label: str, confidence: float) -> bool:
+    """Whether such verdicts beat both a label drawn at random and always saying this one."""
+    band = record.band(label, confidence)
+    if band is None:  # with no record at all, nothing speaks against it
+        return not any(record.bands.values())
+    guessing = max(1 / len(record.bands), record.shares.get(label, 0))
+    error = math.sqrt(guessing * (1 - guessing) / band.cases)
+    return band.right / band.cases > guessing + _STANDARD_ERRORS * error
