@@ -5,7 +5,7 @@ from state.draft import Draft, Passage
 
 from components.frame import guarded
 from components.intake import as_upload
-from rumorcore.readers.article import read_article
+from rumorcore.readers.articles import read_article
 from rumorcore.schema import limits
 
 

@@ -34,3 +34,10 @@ PASSAGE_CHARACTERS = Limit(
     100_000, "100,000 characters a piece of evidence", "Split it, or keep the part that matters."
 )
 CLAIM_CHARACTERS = Limit(2_000, "2,000 characters a claim", "State one claim at a time.")
+
+_KEEP_PART = "Keep the part that matters, or paste its words."
+ARTICLE_BYTES = Limit(50 * MB, "50 MB an article", _KEEP_PART)
+PAGE_TAGS = Limit(50_000, "50,000 tags a web page", _KEEP_PART)
+WORD_MARKUP_BYTES = Limit(20 * MB, "20 MB of text and markup inside a Word document", _KEEP_PART)
+PDF_MEMORY_BYTES = Limit(400 * MB, "400 MB unpacked from a PDF", _KEEP_PART)
+PDF_SECONDS = Limit(20, "20 seconds to read a PDF", _KEEP_PART)
