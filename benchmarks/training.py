@@ -26,8 +26,8 @@ from rumorcore.features.featurizer import Featurizer
 from rumorcore.models.base import Shape
 from rumorcore.runtime.encoder import Encoder
 from rumorcore.training.examples import Examples
+from rumorcore.training.fitter import make_fitter
 from rumorcore.training.recipe import Recipe, load_recipe
-from rumorcore.training.setup import workbench
 from rumorcore.training.splits import Split
 
 TREES, CLAIMS, REPEATS = 128, 32, 15
@@ -116,16 +116,16 @@ def _epoch(count: int) -> tuple[float, int]:
     some = data.threads()[:100]
     cases = [case.model_copy(update={"label": "ab"[at % 2]}) for at, case in enumerate(some)]
     examples, rows = Examples([Corpus("repeated", [*cases] * (count // 100))]), np.arange(count)
-    bench, recipe = workbench(), load_recipe("psin").with_training(epochs=2)
+    fitter, recipe = make_fitter(), load_recipe("psin").with_training(epochs=2)
     with tempfile.TemporaryDirectory() as folder:
-        bench.fit(
+        fitter.fit(
             recipe,
             Examples([Corpus("warm", [*cases])]),
             Split(rows[:8], rows[:8], rows[:0]),
             Path(folder, "warm"),
         )
         with watched() as memory:
-            fitted = bench.fit(
+            fitted = fitter.fit(
                 recipe, examples, Split(rows, rows[: count // 10], rows[:0]), Path(folder)
             )
     return fitted.history[-1]["seconds"], memory.growth

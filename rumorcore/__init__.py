@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.threads.what_if import RemoveAccount as RemoveAccount
     from rumorcore.threads.what_if import RemoveBranch as RemoveBranch
     from rumorcore.threads.what_if import RemovePost as RemovePost
+    from rumorcore.training.api import train as train
     from rumorcore.viz.notebook import show as show
 
 _HOMES = {
@@ -31,6 +32,7 @@ _HOMES = {
     "RemoveAccount": "threads.what_if",
     "AddReply": "threads.what_if",
     "observe": "threads.observations",
+    "train": "training.api",
     "show": "viz.notebook",
     "report": "exports.report",
     "graphml": "exports.graphml",

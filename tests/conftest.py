@@ -43,10 +43,10 @@ def encoder(predictor):
 
 
 @pytest.fixture(scope="session")
-def bench(own_settings):
-    from rumorcore.training.setup import workbench
+def fitter(own_settings):
+    from rumorcore.training.fitter import make_fitter
 
-    return workbench(device="cpu")
+    return make_fitter(device="cpu")
 
 
 @pytest.fixture(scope="session")

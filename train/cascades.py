@@ -10,18 +10,18 @@ from rumorcore.checkpoints.config import ThreadEnsembleConfig
 from rumorcore.checkpoints.record import TrackRecord
 from rumorcore.training.calibrate import fit_blend, fit_record
 from rumorcore.training.examples import Examples
-from rumorcore.training.folds import FoldResult, run_folds, run_key
+from rumorcore.training.folds import FoldResult, run_folds
 from rumorcore.training.provenance import Scores, as_checkpoint, scores_by_corpus
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import Split, cross_validation, fixed_folds
 from train import stance
-from train.common import RECIPES, bench, examples_of, provenance, work, write_result
+from train.common import RECIPES, examples_of, fitter, provenance, work, write_result
 from train.shipping import ship, ship_ensemble
 
 CORPORA = ("pheme", "twitter-threads")
 MEMBERS = ("rvnn-bu", "rvnn-td", "ebgcn", "psin")
 ENSEMBLE, BASELINE = "ensemble", "baseline"
-STOPS_SHIPPED = 4
+VALIDATES_SHIPPED = 4
 WHERE = "on new stories in English on Twitter"
 METHOD = (
     "These are the scores of its recipe, pooled over five folds of held-out events: three folds "
@@ -44,10 +44,12 @@ def blend_for(examples: Examples, rows: np.ndarray, members: Sequence[np.ndarray
 def held_out(
     examples: Examples, splits: Sequence[Split], results: Results, names: Sequence[str]
 ) -> np.ndarray:
-    """Each scored fold's probabilities, weighted and calibrated on its stopping fold alone."""
+    """Each scored fold's probabilities, weighted and calibrated on its validation fold alone."""
     parts = []
     for at, split in enumerate(splits):
-        blend = blend_for(examples, split.stop, [results[name][at].stop for name in names])
+        blend = blend_for(
+            examples, split.validation, [results[name][at].validation for name in names]
+        )
         parts.append(blend([results[name][at].test for name in names], examples.labels))
     return np.concatenate(parts)
 
@@ -74,33 +76,34 @@ def shipped_calibration(
         blend = blend_for(examples, rows[~own], list(members[:, ~own]))
         probabilities[own] = blend(list(members[:, own]), examples.labels)
     targets, corpora = examples.targets[rows], examples.corpus[rows]
-    record = fit_record(probabilities, targets, corpora, examples.labels, WHERE)
+    record = fit_record(
+        probabilities, targets, corpora, examples.labels, WHERE, examples.events[rows]
+    )
     return blend_for(examples, rows, list(members)), record
 
 
 def across_corpora(examples: Examples, trained: str) -> Split:
-    own, stops = examples.corpus == trained, fixed_folds(examples) == STOPS_SHIPPED
+    own, stops = examples.corpus == trained, fixed_folds(examples) == VALIDATES_SHIPPED
     return Split(*map(np.flatnonzero, (own & ~stops, own & stops, ~own)))
 
 
 def measure(examples: Examples, splits: Sequence[Split]) -> dict[str, Scores]:
-    return scores_of(examples, splits, run_folds(recipes(), examples, splits, bench(), work()))
+    return scores_of(examples, splits, run_folds(recipes(), examples, splits, fitter(), work()))
 
 
 def build(examples: Examples, splits: Sequence[Split], scores: dict[str, Scores]) -> None:
-    results = run_folds(recipes(), examples, splits, bench(), work())
-    stops = fixed_folds(examples) == STOPS_SHIPPED
+    results = run_folds(recipes(), examples, splits, fitter(), work())
+    stops = fixed_folds(examples) == VALIDATES_SHIPPED
     split = Split(np.flatnonzero(~stops), np.flatnonzero(stops), np.arange(0))
     digests = {}
     for name in MEMBERS:
         recipe = recipes()[name]
-        folder = work() / f"{name}-{run_key(recipe, examples, split, bench())}"
         calibration, record = shipped_calibration(examples, splits, results, [name])
         checkpoint = as_checkpoint(
-            bench().fit(recipe, examples, split, folder),
+            fitter().fit(recipe, examples, split, work()),
             recipe,
             examples,
-            bench().encoder.source,
+            fitter().encoder.source,
             calibration=calibration,
             record=record,
             method=METHOD,

@@ -25,8 +25,8 @@ from rumorcore.training.calibrate import fit_record
 from rumorcore.training.examples import Examples
 from rumorcore.training.recipe import load_recipe
 from rumorcore.training.splits import FOLDS
-from rumorcore.training.train import train
-from train.common import RECIPES, bench, corpus, examples_of, provenance, work, write_result
+from rumorcore.training.train import train_checkpoint
+from train.common import RECIPES, corpus, examples_of, fitter, provenance, work, write_result
 from train.shipping import ship, ship_ensemble
 
 CLAIM_SETS = ("fever-symmetric", "fool-me-twice", "climate-fever")
@@ -40,7 +40,9 @@ BALANCE = 0.5
 def build_get() -> str:
     recipe = load_recipe("get", RECIPES / "claims.toml")
     examples = examples_of("snopes", "politifact")
-    return ship(train(recipe, examples, work() / "get", bench(), overwrite=True))
+    return ship(
+        train_checkpoint(recipe, examples, work() / "get", fitter(), overwrite=True).checkpoint
+    )
 
 
 def claims_of(corpus: Corpus | Examples) -> list[Claim]:
@@ -103,10 +105,10 @@ def on_mismatched(probabilities: np.ndarray, record: TrackRecord) -> dict[str, f
 
 def main() -> None:
     digest = build_get()
-    get, nli, examples = load_checkpoint("get"), NLI(bench().encoder), scored_claims()
+    get, nli, examples = load_checkpoint("get"), NLI(fitter().encoder), scored_claims()
     claims, groups, rows = claims_of(examples), groups_of(examples), np.arange(len(examples))
     readings = nli.read(claims)
-    batches = get.featurizer.batches(get.featurizer(claims, bench().encoder))
+    batches = get.featurizer.batches(get.featurizer(claims, fitter().encoder))
     from_get = get.network.log_probabilities(batches)
     signals = list(map(signals_of, readings, from_get))
 
@@ -114,7 +116,7 @@ def main() -> None:
     for fitted, held in GroupKFold(FOLDS).split(rows, groups=groups):
         blend = fit_linear(signals, examples, fitted)
         combined[held] = [blend(signals[at]) for at in held]
-    record = fit_record(combined, examples.targets, examples.corpus, CLAIM_LABELS, WHERE)
+    record = fit_record(combined, examples.targets, examples.corpus, CLAIM_LABELS, WHERE, groups)
     members = {NLI_NAME: str(nli.source), "get": digest}
     blend = fit_linear(signals, examples, rows)
     ship_ensemble(claim=ClaimEnsembleConfig(members=members, blend=blend, record=record))

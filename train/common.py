@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from rumorcore.corpora import Corpus, load_corpus
+from rumorcore.outputs import write_file
 from rumorcore.runtime.cache import cache_folder
-from rumorcore.training import setup
 from rumorcore.training.examples import Examples
+from rumorcore.training.fitter import Fitter, make_fitter
 from rumorcore.training.provenance import credits_of, versions
-from rumorcore.training.workbench import Workbench
 
 RECIPES = Path(__file__).parent / "recipes"
 RESULTS = Path(__file__).parent / "results"
@@ -28,8 +28,8 @@ def examples_of(*names: str) -> Examples:
 
 
 @cache
-def bench() -> Workbench:
-    return setup.workbench(refit_stance=True)
+def fitter() -> Fitter:
+    return make_fitter(refit_stance=True)
 
 
 def work() -> Path:
@@ -39,9 +39,11 @@ def work() -> Path:
 
 def provenance(*data: Examples) -> dict[str, Any]:
     return {
-        "data": {own.name: own.sha256 for examples in data for own in credits_of(examples)},
+        "data": {
+            credit.name: credit.sha256 for examples in data for credit in credits_of(examples)
+        },
         "versions": versions(),
-        "device": f"{bench().hardware.device.type}, {platform.machine()}",
+        "device": f"{fitter().hardware.device.type}, {platform.machine()}",
     }
 
 
@@ -56,7 +58,7 @@ def write_result(name: str, result: dict[str, Any]) -> None:
         return "{\n" + ",\n".join(lines) + f"\n{indent[1:]}}}"
 
     path = RESULTS / f"{name}.json"
-    path.write_text(block(result, 0) + "\n", "utf-8")
+    write_file(path, block(result, 0) + "\n")
     print(f"Wrote {path}")
 
 

@@ -10,8 +10,8 @@ from rumorcore.schema import Cascade
 from rumorcore.threads.explanation import on_posts
 from rumorcore.threads.influence import shift_between
 from rumorcore.training.splits import fixed_folds
-from train.cascades import CORPORA, STOPS_SHIPPED
-from train.common import bench, examples_of, provenance, write_result
+from train.cascades import CORPORA, VALIDATES_SHIPPED
+from train.common import examples_of, fitter, provenance, write_result
 
 THREADS, FEWEST_REPLIES, REMOVED, RANDOM_DRAWS = 60, 20, 5, 5
 
@@ -19,7 +19,9 @@ THREADS, FEWEST_REPLIES, REMOVED, RANDOM_DRAWS = 60, 20, 5, 5
 def held_out_threads() -> list[Cascade]:
     """From the fold that the default models were not trained on."""
     examples = examples_of(*CORPORA)
-    cases = [examples.cases[at] for at in np.flatnonzero(fixed_folds(examples) == STOPS_SHIPPED)]
+    cases = [
+        examples.cases[at] for at in np.flatnonzero(fixed_folds(examples) == VALIDATES_SHIPPED)
+    ]
     long = [case for case in cases if isinstance(case, Cascade) and case.size > FEWEST_REPLIES]
     return random.Random(0).sample(long, THREADS)
 
@@ -47,7 +49,7 @@ def shifts(predictor: Predictor, cascade: Cascade, chance: random.Random) -> dic
 
 
 def main() -> None:
-    predictor, chance = Predictor(cache=bench().encoder.cache), random.Random(0)
+    predictor, chance = Predictor(cache=fitter().encoder.cache), random.Random(0)
     found = [shifts(predictor, cascade, chance) for cascade in held_out_threads()]
     rankings = {}
     for name in found[0]:

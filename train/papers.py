@@ -15,7 +15,7 @@ from rumorcore.training.examples import Examples
 from rumorcore.training.folds import FoldResult, run_folds
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import Folds, Split, cross_validation
-from train.common import RECIPES, bench, examples_of, provenance, read_result, work, write_result
+from train.common import RECIPES, examples_of, fitter, provenance, read_result, work, write_result
 
 
 class Study(NamedTuple):
@@ -84,10 +84,10 @@ def run_study(study: Study) -> dict[str, Any]:
     reads_claims = first.network_type.reads == "claim"
     if not reads_claims:
         recipes["baseline"] = baseline_recipe(first)
-    results = run_folds(recipes, examples, splits, bench(), work(), early=not reads_claims)
+    results = run_folds(recipes, examples, splits, fitter(), work(), early=not reads_claims)
     if reads_claims:
         outputs = {name: [fold.test for fold in folds] for name, folds in results.items()}
-        outputs["baseline"] = baseline_outputs(first, examples, splits, bench(), work())
+        outputs["baseline"] = baseline_outputs(first, examples, splits, fitter(), work())
         models = {name: scored(examples, splits, parts) for name, parts in outputs.items()}
     else:
         models = {name: summary(examples, splits, folds) for name, folds in results.items()}
@@ -99,7 +99,7 @@ def run_ablation(study: str, model: str, change: dict[str, Any]) -> dict[str, An
     splits, whole = splits[:ABLATION_FOLDS], recipes[model]
     pair = {"whole": whole, "without": whole.changed({"network": change})}
     early = whole.network_type.reads == "cascade"  # as in the study, whose folds are reused
-    results = run_folds(pair, examples, splits, bench(), work(), early)
+    results = run_folds(pair, examples, splits, fitter(), work(), early)
     return {"study": study} | {
         name: scored(examples, splits, [fold.test for fold in folds])["by_fold"]["macro_f1"]
         for name, folds in results.items()

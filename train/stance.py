@@ -9,11 +9,11 @@ from rumorcore.features.version_1.stance_head import STANCES, chosen_stances
 from rumorcore.training import metrics
 from rumorcore.training.provenance import versions
 from rumorcore.training.stance_source import StanceHeads
-from train.common import bench, write_result
+from train.common import fitter, write_result
 
 
 def measure() -> dict[str, Any]:
-    heads = bench().stance
+    heads = fitter().stance
     assert isinstance(heads, StanceHeads)
     replies = heads.examples
     fold = np.array([event_folds().get(event, -1) for event in replies.events.tolist()])

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import shutil
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +14,7 @@ from rumorcore.checkpoints.config import CHECKPOINT_VERSION, Config
 from rumorcore.features.featurizer import Featurizer, State
 from rumorcore.models import NETWORKS
 from rumorcore.models.base import Network
+from rumorcore.outputs import write_folder
 from rumorcore.runtime.transformer import LOADING
 from rumorcore.schema.errors import CheckpointError
 
@@ -66,16 +65,7 @@ def save(checkpoint: Checkpoint, folder: Path, overwrite: bool = False, log: str
     contents[CARD] = model_card(config, folder.name).encode()
     if log:
         contents[LOG] = log.encode()
-
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    staging = Path(tempfile.mkdtemp(prefix=f".{folder.name}-", dir=folder.parent))
-    (staging / "new").mkdir()
-    for name, content in contents.items():
-        (staging / "new" / name).write_bytes(content)
-    if folder.exists():
-        folder.rename(staging / "old")
-    (staging / "new").rename(folder)
-    shutil.rmtree(staging)
+    write_folder(folder, contents)
 
 
 def read_config(folder: Path, name: str) -> Config:

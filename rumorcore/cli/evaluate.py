@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say
-from rumorcore.cli.reading import labelled_data, options_of
-from rumorcore.schema.errors import InputError
+from rumorcore.cli.reading import options_of
+from rumorcore.outputs import check_output, write_file
 
 _ALL_DEFAULTS = "defaults"
 
@@ -41,13 +41,18 @@ def evaluate(
     encoding: options.Encoding = "utf-8",
     date_order: options.DateOrder = None,
 ) -> None:
-    """Score checkpoints on labelled data or, with --folds or --recipe, cross-validate models."""
+    """Score checkpoints on labelled data or, with --folds or --recipe, cross-validate models.
+
+    Example: rumorcore evaluate rvnn-td,ebgcn threads.jsonl --folds event --out scores.json
+    """
     from rumorcore.cli.score_tables import evaluation_text
     from rumorcore.predictor import Predictor
+    from rumorcore.runtime.encoder import encoder_named
     from rumorcore.training import evaluation
+    from rumorcore.training.data import read_labelled
     from rumorcore.training.examples import Examples
+    from rumorcore.training.fitter import make_fitter
     from rumorcore.training.recipe import load_recipe
-    from rumorcore.training.setup import encoder_named, workbench
 
     names = [name.strip() for name in model.split(",")]
     retrains = bool(folds or recipe_file or epochs or encoder)
@@ -55,26 +60,29 @@ def evaluate(
         name: load_recipe(name, recipe_file).with_training(epochs=epochs, seed=seed)
         for name in (names if retrains else ())
     }
-    if out and (out.is_dir() or not out.resolve().parent.is_dir()):
-        raise InputError(f"{out} cannot be written. Name a file in a folder that exists.")
+    inputs = [*data, *names, labels, recipe_file, encoder, nli_model]
+    if out:
+        check_output(out, inputs)
+    if work:
+        check_output(work, data, is_folder=True)
     read_options = options_of(columns, encoding, date_order)
-    corpora, failures = labelled_data(data, read_options, labels, data_dir)
+    corpora, failures = read_labelled(data, read_options, labels, data_dir, say)
 
     with progress("Working") as shown, tempfile.TemporaryDirectory() as scratch:
         source, folder = encoder_named(encoder), work or Path(scratch)
-        bench = workbench(source, device, data_folder=data_dir, verbose=True, progress=shown)
+        fitter = make_fitter(source, device, data_folder=data_dir, verbose=True, progress=shown)
         if retrains:
             examples = Examples(corpora)
             kind = folds or evaluation.default_folds(examples)
-            result = evaluation.cross_validate(recipes, examples, kind, bench, folder)
+            result = evaluation.cross_validate(recipes, examples, kind, fitter, folder)
         else:
             chosen = None if names == [_ALL_DEFAULTS] else names
-            cache = bench.encoder.cache
+            cache = fitter.encoder.cache
             predictor = Predictor(chosen, device=device, nli_model=nli_model, cache=cache)
-            result = evaluation.score_checkpoints(predictor, corpora, bench, folder, shown)
+            result = evaluation.score_checkpoints(predictor, corpora, fitter, folder, shown)
     summary = result.summary()
     print(evaluation_text(summary))
     if out:
-        out.write_text(json.dumps(summary | {"cases": result.predictions()}), "utf-8")
+        write_file(out, json.dumps(summary | {"cases": result.predictions()}), inputs)
         say(f"Wrote {out}.")
     raise typer.Exit(1 if failures else 0)

@@ -22,23 +22,25 @@ def _aligned(rows: Sequence[Sequence[Any]]) -> str:
 
 def score_table(models: Scores, labels: Sequence[str]) -> str:
     def cells(scores: Mapping[str, Any]) -> dict[str, str]:
-        own = {title: f"{scores[key]:.3f}" for key, title in MEASURES.items() if key in scores}
-        own["Macro-F1, 95% interval"] = "{:.2f} to {:.2f}".format(*scores["macro_f1_interval"])
+        shown = {title: f"{scores[key]:.3f}" for key, title in MEASURES.items() if key in scores}
+        shown["Macro-F1, 95% interval"] = "{:.2f} to {:.2f}".format(*scores["macro_f1_interval"])
         for key, values in scores.get("by_fold", {}).items():
-            own[f"{MEASURES[key]}, mean of folds"] = f"{mean(values):.3f}"
-        return own | {f"F1, {c}": f"{scores['f1'][c]:.3f}" for c in labels if c in scores["f1"]}
+            shown[f"{MEASURES[key]}, mean of folds"] = f"{mean(values):.3f}"
+        return shown | {f"F1, {c}": f"{scores['f1'][c]:.3f}" for c in labels if c in scores["f1"]}
 
     columns = [cells(scores) for scores in models.values()]
     titles = dict.fromkeys(title for column in columns for title in column)
-    return _aligned([["", *models], *([t, *(own.get(t, "") for own in columns)] for t in titles)])
+    return _aligned(
+        [["", *models], *([t, *(column.get(t, "") for column in columns)] for t in titles)]
+    )
 
 
 def evaluation_text(summary: Mapping[str, Any]) -> str:
     labels, models = summary["labels"], summary["models"]
     parts = [printable(summary["method"]), score_table(models, labels)]
     for corpus in next(iter(models.values())).get("by_corpus", ()):
-        own = {name: scores["by_corpus"][corpus] for name, scores in models.items()}
-        parts.append(f"On {printable(corpus)}:\n{score_table(own, labels)}")
+        on_corpus = {name: scores["by_corpus"][corpus] for name, scores in models.items()}
+        parts.append(f"On {printable(corpus)}:\n{score_table(on_corpus, labels)}")
     for name, scores in models.items():
         rows = [[label, *row] for label, row in zip(labels, scores["confusion"], strict=True)]
         title = f"Confusion matrix of {name} (rows are the true classes):"

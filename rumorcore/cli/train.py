@@ -6,12 +6,12 @@ from typer import Argument, Option
 
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say
-from rumorcore.cli.reading import labelled_data, options_of
-from rumorcore.schema.errors import InputError
+from rumorcore.cli.reading import options_of
+from rumorcore.text.terminal import printable
 
 
 def train(
-    model: Annotated[str, Argument(help="get, rvnn-bu, rvnn-td, ebgcn, psin or baseline.")],
+    model: Annotated[str, Argument(help="The kind of model, such as psin or get.")],
     data: options.Data,
     out: Annotated[Path, Option(metavar="DIR", help="The checkpoint's folder.")],
     labels: options.Labels = None,
@@ -20,7 +20,12 @@ def train(
     seed: options.Seed = None,
     encoder: options.EncoderName = None,
     start: Annotated[
-        str | None, Option("--from", metavar="NAME|DIR|HUB_ID", help="Start from this checkpoint.")
+        str | None,
+        Option(
+            "--from",
+            metavar="NAME|DIR|HUB_ID",
+            help="Start from this checkpoint, and compare the result with it.",
+        ),
     ] = None,
     overwrite: options.Overwrite = False,
     device: options.Device = "auto",
@@ -32,39 +37,44 @@ def train(
     encoding: options.Encoding = "utf-8",
     date_order: options.DateOrder = None,
 ) -> None:
-    """Train a model on labelled files or a corpus. If killed, the same command resumes."""
-    from rumorcore.checkpoints.locate import load_checkpoint
-    from rumorcore.checkpoints.store import check_destination
-    from rumorcore.cli.score_tables import score_table
-    from rumorcore.training import train as training
-    from rumorcore.training.examples import Examples
-    from rumorcore.training.recipe import load_recipe
-    from rumorcore.training.setup import encoder_named, workbench
+    """Train a model on labelled files or a corpus. If killed, the same command resumes.
 
-    recipe = load_recipe(model, recipe_file).with_training(epochs=epochs, seed=seed)
-    check_destination(out, overwrite)
-    read_options = options_of(columns, encoding, date_order)
-    corpora, failures = labelled_data(data, read_options, labels, data_dir)
-    examples = Examples(corpora)
-    examples.check_trainable(recipe.network_type.reads)
-    source = encoder_named(encoder)
-    earlier = load_checkpoint(start) if start else None
-    if earlier:
-        config = earlier.config
-        if config.model != model:
-            raise InputError(f"{start} is a checkpoint of {config.model}, not of {model}.")
-        if encoder and source != config.encoder:
-            raise InputError(f"{start} uses the encoder {config.encoder}. Leave --encoder out.")
-        source = config.encoder
-        recipe = recipe.changed({table: config.recipe[table] for table in ("features", "network")})
+    Example: rumorcore train psin threads.jsonl --labels labels.csv --from psin --out my-model
+    """
+    from rumorcore.cli.score_tables import score_table
+    from rumorcore.training import api
 
     with progress("Encoding") as shown:
-        bench = workbench(source, device, processes, data_dir, verbose=True, progress=shown)
-        checkpoint = training.train(
-            recipe, examples, out, bench, start=earlier, overwrite=overwrite, say=say
+        result = api.train(
+            model,
+            data,
+            out,
+            labels=labels,
+            recipe=recipe_file,
+            epochs=epochs,
+            seed=seed,
+            encoder=encoder,
+            start=start,
+            overwrite=overwrite,
+            device=device,
+            processes=processes,
+            data_dir=data_dir,
+            columns=options_of(columns, encoding, date_order).columns,
+            encoding=encoding,
+            date_order=date_order,
+            progress=shown,
         )
-    for corpus, scores in checkpoint.config.scores.items():
-        beside = {model: scores, "baseline": checkpoint.config.baseline_scores[corpus]}
-        print(f"Held-out scores on {corpus}:\n{score_table(beside, examples.labels)}")
-    say(f"Saved to {out}. Use it with: rumorcore predict FILE --model {out}")
-    raise typer.Exit(1 if failures else 0)
+    if compared := result.comparison:
+        table = score_table(compared.scores, result.labels)
+        print(f"Held-out scores, on the same stories:\n{table}\n{compared.advice}")
+    else:
+        for corpus, scores in result.scores.items():
+            table = score_table(
+                {model: scores, "baseline": result.baseline_scores[corpus]}, result.labels
+            )
+            print(f"Held-out scores on {printable(corpus)}:\n{table}")
+    saved = f"Saved to {out}."
+    if not compared or compared.recommended:
+        saved += f" Use it with: rumorcore predict FILE --model {out}"
+    say(saved)
+    raise typer.Exit(1 if result.failures else 0)

@@ -8,8 +8,8 @@ from importlib.resources import files
 
 from rumorcore.schema import Case
 
-STOPPING_FOLD = -1
-"""The fold of cases that the corpus's authors set aside for early stopping."""
+VALIDATION_FOLD = -1
+"""The fold of cases that the corpus's authors set aside for validation."""
 
 
 @dataclass(frozen=True)

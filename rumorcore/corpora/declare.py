@@ -3,12 +3,12 @@
 import json
 from pathlib import Path
 
-from rumorcore.corpora.corpus import STOPPING_FOLD
+from rumorcore.corpora.corpus import VALIDATION_FOLD
 from rumorcore.schema import Claim, Evidence
 
 
 def load_declare(folder: Path) -> tuple[list[Claim], dict[str, int]]:
-    parts = {STOPPING_FOLD: "dev.json"} | {fold: f"5fold/test_{fold}.json" for fold in range(5)}
+    parts = {VALIDATION_FOLD: "dev.json"} | {fold: f"5fold/test_{fold}.json" for fold in range(5)}
     claims, folds = [], {}
     for fold, name in parts.items():
         for claim_id, row in json.loads((folder / "json" / name).read_bytes()).items():

@@ -1,6 +1,7 @@
 """The frozen sentence encoder that all models share."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -17,6 +18,13 @@ DEFAULT_ENCODER = Pretrained(
 )
 _TEXTS_AT_ONCE = 20_000
 _CHARACTERS_A_TOKEN = 20  # generous, so that only text past the token limit goes untokenized
+
+
+def encoder_named(name: str | os.PathLike[str] | None) -> Pretrained:
+    """The encoder that a user names, pinned so that it cannot change under a checkpoint."""
+    if name in (None, DEFAULT_ENCODER.name):
+        return DEFAULT_ENCODER
+    return Pretrained.named(str(name)).pinned()
 
 
 class Encoded(NamedTuple):

@@ -11,10 +11,10 @@ from sklearn.linear_model import LogisticRegression
 from rumorcore.schema import Claim
 from rumorcore.text.words import forms_of
 from rumorcore.training.examples import Examples
+from rumorcore.training.fitter import Fitter
 from rumorcore.training.folds import run_folds
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import Split
-from rumorcore.training.workbench import Workbench
 
 
 def baseline_recipe(recipe: Recipe) -> Recipe:
@@ -24,12 +24,12 @@ def baseline_recipe(recipe: Recipe) -> Recipe:
 
 
 def baseline_outputs(
-    recipe: Recipe, examples: Examples, splits: Sequence[Split], bench: Workbench, work: Path
+    recipe: Recipe, examples: Examples, splits: Sequence[Split], fitter: Fitter, work: Path
 ) -> list[np.ndarray]:
     """Log-probabilities for each split's test cases."""
     if recipe.network_type.reads == "claim":
         return _claim_baseline(examples, splits)
-    folds = run_folds({"baseline": baseline_recipe(recipe)}, examples, splits, bench, work)
+    folds = run_folds({"baseline": baseline_recipe(recipe)}, examples, splits, fitter, work)
     return [fold.test for fold in folds["baseline"]]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from sklearn.model_selection import StratifiedGroupKFold
 
 from rumorcore.checkpoints.calibration import Blend, blended, choose_labels
 from rumorcore.checkpoints.record import CONCLUSIVE_SHARE, FEWEST_CASES, Band, TrackRecord
@@ -50,28 +51,64 @@ def fit_blend(
     return Blend.model_validate(dict(zip(Blend.model_fields, values, strict=True)))
 
 
+def choose_thresholds(
+    probabilities: np.ndarray, targets: np.ndarray, corpora: np.ndarray, labels: Sequence[str]
+) -> dict[str, float]:
+    """The confidence from which each label is conclusive, for the labels that have one.
+
+    A threshold holds for every band above it, and for each corpus with enough cases there.
+    """
+    guess = choose_labels(probabilities, labels)
+    thresholds = {}
+    for at, label in enumerate(labels):
+        confidence, corpus = probabilities[guess == at, at], corpora[guess == at]
+        right = targets[guess == at] == at
+        for band in reversed(_bands(confidence, right)):
+            above = [
+                right[(confidence >= band.floor) & (corpus == name)] for name in np.unique(corpus)
+            ]
+            shares = [part.mean() for part in above if len(part) >= FEWEST_CASES]
+            if min([band.right / band.cases, *shares]) < CONCLUSIVE_SHARE:
+                break
+            thresholds[label] = band.floor
+    return thresholds
+
+
+def measure_record(
+    probabilities: np.ndarray,
+    targets: np.ndarray,
+    labels: Sequence[str],
+    where: str,
+    thresholds: dict[str, float],
+) -> TrackRecord:
+    """How often each label was right, on other cases than those that chose `thresholds`."""
+    guess = choose_labels(probabilities, labels)
+    bands = {
+        label: _bands(probabilities[guess == at, at], targets[guess == at] == at)
+        for at, label in enumerate(labels)
+    }
+    shares = {label: round(float(np.mean(targets == at)), 4) for at, label in enumerate(labels)}
+    return TrackRecord(where=where, bands=bands, thresholds=thresholds, shares=shares)
+
+
 def fit_record(
     probabilities: np.ndarray,
     targets: np.ndarray,
     corpora: np.ndarray,
     labels: Sequence[str],
     where: str,
+    groups: np.ndarray,
 ) -> TrackRecord:
-    """A threshold holds for every band above it, and for each corpus with enough cases there."""
-    guess = choose_labels(probabilities, labels)
-    bands, thresholds = {}, {}
-    for at, label in enumerate(labels):
-        confidence, own = probabilities[guess == at, at], corpora[guess == at]
-        right = targets[guess == at] == at
-        bands[label] = _bands(confidence, right)
-        for band in reversed(bands[label]):
-            above = [right[(confidence >= band.floor) & (own == name)] for name in np.unique(own)]
-            shares = [part.mean() for part in above if len(part) >= FEWEST_CASES]
-            if min([band.right / band.cases, *shares]) < CONCLUSIVE_SHARE:
-                break
-            thresholds[label] = band.floor
-    guessed = {label: round(float(np.mean(targets == at)), 4) for at, label in enumerate(labels)}
-    return TrackRecord(where=where, bands=bands, thresholds=thresholds, shares=guessed)
+    """From pooled held-out predictions: half the `groups` choose thresholds, and half are counted.
+
+    A group is an event, or claims that share their evidence.
+    """
+    halves = StratifiedGroupKFold(2).split(targets, targets, groups)
+    choosing, counted = next(halves)
+    thresholds = choose_thresholds(
+        probabilities[choosing], targets[choosing], corpora[choosing], labels
+    )
+    return measure_record(probabilities[counted], targets[counted], labels, where, thresholds)
 
 
 def _bands(confidence: np.ndarray, right: np.ndarray) -> list[Band]:

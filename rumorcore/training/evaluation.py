@@ -20,12 +20,12 @@ from rumorcore.schema.errors import InputError
 from rumorcore.training import metrics
 from rumorcore.training.baselines import baseline_outputs
 from rumorcore.training.examples import Examples
+from rumorcore.training.fitter import Fitter
 from rumorcore.training.folds import pooled, run_folds
 from rumorcore.training.labelled import probability_table
 from rumorcore.training.provenance import credits_of, scores_by_corpus, versions
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import Folds, cross_validation, splits_by_event
-from rumorcore.training.workbench import Workbench
 
 RESULT_VERSION = 1
 BASELINE, COMBINED = "baseline", "combined"
@@ -75,7 +75,7 @@ class Evaluation:
 
     def predictions(self) -> list[dict[str, Any]]:
         labels = self.examples.labels
-        guesses = {name: choose_labels(own, labels) for name, own in self.probabilities.items()}
+        guesses = {name: choose_labels(table, labels) for name, table in self.probabilities.items()}
         return [
             {
                 "id": self.examples.cases[row].id,
@@ -85,9 +85,11 @@ class Evaluation:
                 "models": {
                     name: {
                         "label": labels[guesses[name][at]],
-                        "probabilities": dict(zip(labels, own[at].round(5).tolist(), strict=True)),
+                        "probabilities": dict(
+                            zip(labels, table[at].round(5).tolist(), strict=True)
+                        ),
                     }
-                    for name, own in self.probabilities.items()
+                    for name, table in self.probabilities.items()
                 },
             }
             for at, row in enumerate(self.rows)
@@ -101,22 +103,22 @@ def default_folds(examples: Examples) -> Folds:
 
 
 def cross_validate(
-    recipes: Mapping[str, Recipe], examples: Examples, folds: Folds, bench: Workbench, work: Path
+    recipes: Mapping[str, Recipe], examples: Examples, folds: Folds, fitter: Fitter, work: Path
 ) -> Evaluation:
     """Every recipe on the same five folds. The baseline reads the first one's input."""
     for recipe in recipes.values():
         examples.check_trainable(recipe.network_type.reads)
     first = next(iter(recipes.values()))
     splits = cross_validation(examples, folds, first.training.seed)
-    results = run_folds(recipes, examples, splits, bench, work)
-    outputs = {name: [fold.test for fold in own] for name, own in results.items()}
+    results = run_folds(recipes, examples, splits, fitter, work)
+    outputs = {name: [fold.test for fold in parts] for name, parts in results.items()}
     if BASELINE not in outputs:
-        outputs[BASELINE] = baseline_outputs(first, examples, splits, bench, work)
+        outputs[BASELINE] = baseline_outputs(first, examples, splits, fitter, work)
     return Evaluation(
         examples,
         np.concatenate([split.test for split in splits]),
         {name: np.exp(np.concatenate(parts)) for name, parts in outputs.items()},
-        f"Cross-validated on {len(splits)} {folds} folds, each stopped on cases that it does not "
+        f"Cross-validated on {len(splits)} {folds} folds, each validated on cases that it does not "
         "score. The baseline is logistic regression on the same input.",
         first.training.seed,
         np.repeat(np.arange(len(splits)), [len(split.test) for split in splits]),
@@ -127,7 +129,7 @@ def cross_validate(
 def score_checkpoints(
     predictor: Predictor,
     corpora: Sequence[Corpus],
-    bench: Workbench,
+    fitter: Fitter,
     work: Path,
     progress: Progress | None = None,
 ) -> Evaluation:
@@ -153,7 +155,7 @@ def score_checkpoints(
         method += f" Warning: {seen} took part in training, so these scores flatter."
     if BASELINE not in probabilities:
         try:
-            probabilities[BASELINE], folds = _refitted_baseline(examples, bench, work)
+            probabilities[BASELINE], folds = _refitted_baseline(examples, fitter, work)
             method += f" The baseline is logistic regression, on {folds} folds of this data."
         except InputError:
             method += " There are too few cases or classes to cross-validate a baseline."
@@ -167,7 +169,7 @@ def _trained_on(predictor: Predictor, names: Sequence[str], examples: Examples) 
     return " and ".join(corpus.name for corpus in examples.corpora if corpus.digest in digests)
 
 
-def _refitted_baseline(examples: Examples, bench: Workbench, work: Path) -> tuple[np.ndarray, str]:
+def _refitted_baseline(examples: Examples, fitter: Fitter, work: Path) -> tuple[np.ndarray, str]:
     if len(set(examples.targets.tolist())) < 2:
         raise InputError("There is one class only.")
     folds: Folds = "event" if len(set(examples.events.tolist())) < len(examples) else "random"
@@ -175,5 +177,5 @@ def _refitted_baseline(examples: Examples, bench: Workbench, work: Path) -> tupl
     if any(len(set(examples.targets[split.train].tolist())) < 2 for split in splits):
         raise InputError("A fold would train on one class only.")
     recipe = load_recipe("get" if examples.cases[0].kind == "claim" else BASELINE)
-    rows, outputs = pooled(splits, baseline_outputs(recipe, examples, splits, bench, work))
+    rows, outputs = pooled(splits, baseline_outputs(recipe, examples, splits, fitter, work))
     return np.exp(outputs)[rows.argsort()], folds

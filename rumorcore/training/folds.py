@@ -1,8 +1,8 @@
 """Cross-validation that keeps each finished fold, so that a killed run loses one at most."""
 
-import hashlib
 import json
 import shutil
+import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from rumorcore.features.threads.thread import Thread
+from rumorcore.outputs import writing
 from rumorcore.training.examples import Examples
+from rumorcore.training.fitter import Fitted, Fitter
 from rumorcore.training.recipe import Recipe
 from rumorcore.training.splits import Split
-from rumorcore.training.workbench import Fitted, Workbench
+from rumorcore.training.task import History
 
 POSTS_SEEN = (1, 2, 5, 10, 20, 50)
 MINUTES_SEEN = (0, 5, 15, 60, 240, 1_440)
@@ -24,24 +26,18 @@ class FoldResult:
     """Log-probabilities from one fold's model."""
 
     test: np.ndarray
-    stop: np.ndarray
+    validation: np.ndarray
     early: dict[str, np.ndarray]
     """On the test cases' beginnings, under keys such as "posts 5" and "minutes 60"."""
-    history: list[dict[str, float]]
-
-
-def run_key(recipe: Recipe, examples: Examples, split: Split, bench: Workbench) -> str:
-    """Differs whenever a run's result would."""
-    about = [recipe.model_dump(), str(bench.encoder.source), bench.hardware.processes]
-    about += [[corpus.digest for corpus in examples.corpora], [rows.tolist() for rows in split]]
-    return hashlib.sha256(json.dumps(about, sort_keys=True).encode()).hexdigest()[:16]
+    history: History
+    best_epoch: int
 
 
 def run_folds(
     recipes: Mapping[str, Recipe],
     examples: Examples,
     splits: Sequence[Split],
-    bench: Workbench,
+    fitter: Fitter,
     work: Path,
     early: bool = False,
 ) -> dict[str, list[FoldResult]]:
@@ -49,17 +45,14 @@ def run_folds(
     results: dict[str, list[FoldResult]] = {name: [] for name in recipes}
     for split in splits:
         for name, recipe in recipes.items():
-            key = f"{recipe.model}-{run_key(recipe, examples, split, bench)}{'-early' * early}"
-            done = work / f"{key}.npz"
-            if not done.exists():
-                fitted = bench.fit(recipe, examples, split, work / key, watch_test=early)
-                _keep(fitted, split, work / key, done, early)
-            with np.load(done) as kept:
-                arrays = dict(kept)
-            history = json.loads(str(arrays.pop("history")))
-            results[name].append(
-                FoldResult(arrays.pop("test"), arrays.pop("stop"), arrays, history)
-            )
+            run = fitter.prepare(recipe, examples, split, watch_test=early)
+            path = work / f"{run.name}.npz"
+            result = _read_result(path)
+            if result is None:
+                result = _result_of(fitter.run(run, work), split, early)
+                _write_result(result, path)
+                shutil.rmtree(work / run.name, ignore_errors=True)
+            results[name].append(result)
     return results
 
 
@@ -68,15 +61,30 @@ def pooled(splits: Sequence[Split], parts: Sequence[np.ndarray]) -> tuple[np.nda
     return np.concatenate([split.test for split in splits]), np.concatenate(parts)
 
 
-def _keep(fitted: Fitted, split: Split, folder: Path, done: Path, early: bool) -> None:
-    arrays = {"test": fitted.on(split.test), "stop": fitted.on(split.stop)}
+def _result_of(fitted: Fitted, split: Split, early: bool) -> FoldResult:
+    beginnings = {}
     if early and isinstance(fitted.items[0], Thread):
-        arrays |= _beginnings(fitted, [fitted.items[at] for at in split.test])
-    folder.mkdir(parents=True, exist_ok=True)
-    arrays["history"] = np.array(json.dumps(fitted.history))
-    np.savez(folder / "result.npz", allow_pickle=False, **arrays)
-    (folder / "result.npz").replace(done)
-    shutil.rmtree(folder)
+        beginnings = _beginnings(fitted, [fitted.items[at] for at in split.test])
+    test, validation = fitted.on(split.test), fitted.on(split.validation)
+    return FoldResult(test, validation, beginnings, fitted.history, fitted.best_epoch)
+
+
+def _write_result(result: FoldResult, path: Path) -> None:
+    log = json.dumps([result.history, result.best_epoch])
+    arrays = {"test": result.test, "validation": result.validation, "log": np.array(log)}
+    with writing(path) as file:
+        np.savez(file, allow_pickle=False, **arrays, **result.early)
+
+
+def _read_result(path: Path) -> FoldResult | None:
+    """None for a file that is absent or damaged, whose fold is then trained again."""
+    try:
+        with path.open("rb") as file, np.load(file) as stored:
+            arrays = dict(stored)
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        return None
+    history, best_epoch = json.loads(str(arrays.pop("log")))
+    return FoldResult(arrays.pop("test"), arrays.pop("validation"), arrays, history, best_epoch)
 
 
 def _beginnings(fitted: Fitted, threads: list[Thread]) -> dict[str, np.ndarray]:

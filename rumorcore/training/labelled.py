@@ -40,4 +40,6 @@ def score_predictions(pairs: Sequence[tuple[Case, Prediction]]) -> dict[str, Any
 def probability_table(
     verdicts: Sequence[Prediction | ModelVerdict], classes: Sequence[str]
 ) -> np.ndarray:
-    return np.array([[own.probabilities.get(name, 0.0) for name in classes] for own in verdicts])
+    return np.array(
+        [[verdict.probabilities.get(name, 0.0) for name in classes] for verdict in verdicts]
+    )

@@ -15,8 +15,8 @@ from rumorcore.schema import Cascade
 from rumorcore.text.language import main_languages
 from rumorcore.training import metrics
 from rumorcore.training.examples import Examples
+from rumorcore.training.fitter import Fitted
 from rumorcore.training.recipe import Recipe
-from rumorcore.training.workbench import Fitted
 
 Scores = dict[str, dict[str, Any]]
 _PACKAGES = ("rumorcore", "torch", "torch-geometric", "lightning", "transformers", "scikit-learn")
@@ -42,13 +42,13 @@ def credits_of(examples: Examples) -> list[Credit]:
 def scores_by_corpus(examples: Examples, rows: np.ndarray, probabilities: np.ndarray) -> Scores:
     return {
         name: metrics.score(
-            examples.targets[rows[own]],
-            probabilities[own],
+            examples.targets[rows[inside]],
+            probabilities[inside],
             examples.labels,
-            examples.events[rows[own]],
+            examples.events[rows[inside]],
         )
         for name in dict.fromkeys(corpus.name for corpus in examples.corpora)
-        if (own := examples.corpus[rows] == name).any()
+        if (inside := examples.corpus[rows] == name).any()
     }
 
 

@@ -16,7 +16,7 @@ from pydantic import (
 
 from rumorcore.features.featurizer import FeatureSettings, Settings
 from rumorcore.models import NETWORKS, network_type, suggestion
-from rumorcore.models.base import Network
+from rumorcore.models.base import Network, Shape
 from rumorcore.readers.validation import describe
 from rumorcore.schema.errors import InputError
 
@@ -28,6 +28,7 @@ class TrainingSettings(Settings):
     epochs: PositiveInt = 20
     patience: PositiveInt = 5
     stop_on: Literal["loss", "macro_f1", "accuracy"] = "loss"
+    """The validation score that chooses the best epoch."""
     batch_size: PositiveInt = 32
     learning_rate: PositiveFloat = 2e-3
     weight_decay: NonNegativeFloat = 0.01
@@ -43,6 +44,8 @@ class TrainingSettings(Settings):
     """How often profiles, times, follows, speakers and publishers are each hidden."""
     mixed_precision: bool = False
     """bfloat16, on a GPU that has it."""
+    final_fit: bool = True
+    """Whether the weights that are saved are trained again on every case, once it is scored."""
     seed: NonNegativeInt = 0
 
 
@@ -56,6 +59,10 @@ class Recipe(Settings):
     def network_type(self) -> type[Network]:
         return network_type(self.model)
 
+    def build(self, shape: Shape) -> Network:
+        """A network with these settings and new weights."""
+        return self.network_type(shape, self.network_type.settings_type(**self.network))
+
     def changed(self, tables: Tables) -> "Recipe":
         """This recipe with some keys replaced, checked as a whole."""
         types: dict[str, type[Settings]] = {
@@ -63,7 +70,7 @@ class Recipe(Settings):
             "network": self.network_type.settings_type,
             "training": TrainingSettings,
         }
-        own, checked = self.model_dump(), {}
+        current, checked = self.model_dump(), {}
         for table, keys in tables.items():
             if table not in types or not isinstance(keys, dict):
                 raise InputError(f"'{table}' is an unknown recipe key. Use [{'], ['.join(types)}].")
@@ -72,7 +79,9 @@ class Recipe(Settings):
                 raise InputError(f"'{key}' is an unknown recipe key in [{table}].{hint}")
         for table, settings_type in types.items():
             try:
-                checked[table] = settings_type(**own[table] | tables.get(table, {})).model_dump()
+                checked[table] = settings_type(
+                    **current[table] | tables.get(table, {})
+                ).model_dump()
             except ValidationError as error:
                 raise InputError(f"In the recipe's [{table}], {describe(error)}") from error
         return Recipe.model_validate({"model": self.model, **checked})
@@ -81,20 +90,34 @@ class Recipe(Settings):
         """With each training key that is given and is not None."""
         return self.changed({"training": {k: v for k, v in keys.items() if v is not None}})
 
+    def changed_for_model(self, tables: Tables) -> "Recipe":
+        """Plain tables apply to any model, and [NAME.table] to that model alone."""
+        common = {name: keys for name, keys in tables.items() if name not in NETWORKS}
+        return self.changed(common).changed(tables.get(self.model, {}))
+
     def changed_by_file(self, path: Path) -> "Recipe":
-        """A file's plain tables apply to any model, and [NAME.table] to that model alone."""
+        """This recipe with the changes in a TOML file."""
         try:
-            tables = tomllib.loads(path.read_text("utf-8-sig"))
-            common = {name: keys for name, keys in tables.items() if name not in NETWORKS}
-            return self.changed(common).changed(tables.get(self.model, {}))
+            return self.changed_for_model(tomllib.loads(path.read_text("utf-8-sig")))
         except (OSError, ValueError, AttributeError, InputError) as error:
             raise InputError(f"{path}: {error}") from error
 
 
 def load_recipe(model: str, path: Path | None = None) -> Recipe:
-    """The model's default recipe, with a file's changes if one is given."""
-    network_type(model)
+    """The model's default recipe, with a file's changes if one is given.
+
+    The default is in recipes/MODEL.toml or, failing that, in the file for what the model reads.
+    """
+    kind = network_type(model)
+    if kind.gives != "verdict":
+        raise InputError(
+            f"'{model}' is a head on a pretrained model, and learns from labelled {kind.gives}, "
+            "not from labelled cases. The manual's page on training says how to rebuild it."
+        )
+    folder = files("rumorcore.training") / "recipes"
+    default = folder / f"{model}.toml"
+    if not default.is_file():
+        default = folder / f"{kind.reads}.toml"
     blank = Recipe(model=model, features=FeatureSettings(), network={}, training=TrainingSettings())
-    default = (files("rumorcore.training") / "recipes" / f"{model}.toml").read_text("utf-8")
-    recipe = blank.changed(tomllib.loads(default))
+    recipe = blank.changed_for_model(tomllib.loads(default.read_text("utf-8")))
     return recipe.changed_by_file(path) if path else recipe

@@ -1,4 +1,4 @@
-"""Which cases train a model, which stop it, and which score it."""
+"""Which cases train a model, which validate it, and which score it."""
 
 import warnings
 from typing import Literal, NamedTuple
@@ -6,21 +6,21 @@ from typing import Literal, NamedTuple
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from rumorcore.corpora.corpus import STOPPING_FOLD, event_folds
+from rumorcore.corpora.corpus import VALIDATION_FOLD, event_folds
 from rumorcore.schema.errors import InputError
 from rumorcore.training.examples import Examples
 
 Folds = Literal["official", "random", "event"]
 FOLDS = 5
-# The fold that stops each scored fold. Fold 3 is the smallest with enough of every class, which
-# leaves most to train on. Fold 2 never does: it has only 8 false PHEME threads.
-STOPS_FOLD = (3, 3, 3, 4, 3)
+# The validation fold of each scored fold. Fold 3 is the smallest with enough of every class, which
+# leaves most to train on. Fold 2 never validates: it has only 8 false PHEME threads.
+_VALIDATION_FOLDS = (3, 3, 3, 4, 3)
 _FEWEST_CASES = 12
 
 
 class Split(NamedTuple):
     train: np.ndarray
-    stop: np.ndarray
+    validation: np.ndarray
     test: np.ndarray
 
 
@@ -36,21 +36,25 @@ def fixed_folds(examples: Examples) -> np.ndarray:
 
 
 def cross_validation(examples: Examples, kind: Folds, seed: int = 0) -> list[Split]:
-    """Five splits. Each stops on a part of what is not scored."""
+    """Five splits. Each validates on a part of what is not scored."""
     rows = np.arange(len(examples))
     if kind == "event" and has_fixed_folds(examples):
         fold = fixed_folds(examples)
         return [
-            Split(rows[(fold != k) & (fold != stop)], rows[fold == stop], rows[fold == k])
-            for k, stop in enumerate(STOPS_FOLD)
+            Split(
+                rows[(fold != k) & (fold != validation)], rows[fold == validation], rows[fold == k]
+            )
+            for k, validation in enumerate(_VALIDATION_FOLDS)
         ]
     if kind == "official":
         if all(fold is None for fold in examples.official_folds):
             raise InputError("This data has no official folds. Use --folds random or event.")
         fold = np.array([FOLDS if fold is None else fold for fold in examples.official_folds])
         tests = [rows[fold == k] for k in range(FOLDS)]
-        if (stop := rows[fold == STOPPING_FOLD]).size:
-            return [Split(np.setdiff1d(rows, [*stop, *test]), stop, test) for test in tests]
+        if (validation := rows[fold == VALIDATION_FOLD]).size:
+            return [
+                Split(np.setdiff1d(rows, [*validation, *test]), validation, test) for test in tests
+            ]
     elif kind == "event" and not examples.has_events:
         raise InputError("No case has an 'event'. Add events, or use --folds random.")
     else:
@@ -58,50 +62,52 @@ def cross_validation(examples: Examples, kind: Folds, seed: int = 0) -> list[Spl
     splits = []
     for test in tests:
         rest = np.setdiff1d(rows, test)
-        stop = _best_part(examples, rest, 6 if kind == "event" else 10, kind == "event", seed)
-        splits.append(Split(np.setdiff1d(rest, stop), stop, test))
+        validation = _most_varied_part(
+            examples, rest, 6 if kind == "event" else 10, kind == "event", seed
+        )
+        splits.append(Split(np.setdiff1d(rest, validation), validation, test))
     return splits
 
 
 def has_official_folds(examples: Examples) -> bool:
-    return STOPPING_FOLD in examples.official_folds and None not in examples.official_folds
+    return VALIDATION_FOLD in examples.official_folds and None not in examples.official_folds
 
 
 def splits_by_event(examples: Examples) -> bool:
-    """Three events are the fewest that can train, stop and score."""
+    """Three events are the fewest that can train, validate and score."""
     return examples.has_events and len(set(examples.events.tolist())) >= 3
 
 
-def single_split(examples: Examples, seed: int = 0) -> Split:
-    """About a seventh to score and a seventh to stop, by event where there are events."""
+def single_split(examples: Examples, seed: int = 0, test_parts: int = 7) -> Split:
+    """One of `test_parts` scores, and a sixth of the rest validates. Events stay whole."""
     if has_official_folds(examples):
         return cross_validation(examples, "official", seed)[0]
     by_event, rows = splits_by_event(examples), np.arange(len(examples))
     if by_event and has_fixed_folds(examples):
         return cross_validation(examples, "event")[0]
-    test = _best_part(examples, rows, 7, by_event, seed)
+    test = _most_varied_part(examples, rows, test_parts, by_event, seed)
     rest = np.setdiff1d(rows, test)
-    stop = _best_part(examples, rest, 6, by_event, seed)
-    train = np.setdiff1d(rest, stop)
+    validation = _most_varied_part(examples, rest, 6, by_event, seed)
+    train = np.setdiff1d(rest, validation)
     if len(set(examples.targets[train].tolist())) < 2:
         raise InputError(
             "With some events held out, only one class is left to train on. Add more events."
         )
-    return Split(train, stop, test)
+    return Split(train, validation, test)
 
 
-def _best_part(
+def _most_varied_part(
     examples: Examples, rows: np.ndarray, parts: int, by_event: bool, seed: int
 ) -> np.ndarray:
     """The part that has most classes while leaving every class in the rest."""
     if by_event:
         parts = min(parts, len(set(examples.events[rows].tolist())))
 
-    def merit(part: np.ndarray) -> tuple[int, int, float]:
+    def rank(part: np.ndarray) -> tuple[int, int, float]:
         left, taken = (set(examples.targets[r].tolist()) for r in (np.setdiff1d(rows, part), part))
         return len(left), len(taken), -abs(len(part) - len(rows) / parts)
 
-    return max(_parts(examples, rows, parts, by_event, seed), key=merit)
+    return max(_parts(examples, rows, parts, by_event, seed), key=rank)
 
 
 def _parts(

@@ -1,11 +1,9 @@
 """One network's training, as Lightning runs it."""
 
-import csv
 import sys
 import time
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,11 +13,14 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 
 from rumorcore.checkpoints.calibration import choose_labels
-from rumorcore.checkpoints.store import LOG
 from rumorcore.features.featurizer import Featurizer
 from rumorcore.models.base import Network
 from rumorcore.training import metrics
 from rumorcore.training.recipe import TrainingSettings
+
+History = list[dict[str, float]]
+"""Each epoch's losses and scores."""
+MONITORED = "validation_error"
 
 
 @dataclass(frozen=True)
@@ -33,18 +34,18 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Feed:
+class TrainingData:
     featurizer: Featurizer
     train: Part
-    checked: dict[str, Part]
-    """Scored after each epoch. Only "stop" has any effect on training."""
+    scored: dict[str, Part]
+    """Scored after each epoch. Only "validation" has any effect on training."""
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Feed":
+    def __deepcopy__(self, memo: dict[int, Any]) -> "TrainingData":
         return self  # averaging copies the task, which must not copy a corpus
 
     @cached_property
-    def checked_batches(self) -> list[list[Any]]:
-        return [list(self.featurizer.batches(part.items)) for part in self.checked.values()]
+    def scored_batches(self) -> list[list[Any]]:
+        return [list(self.featurizer.batches(part.items)) for part in self.scored.values()]
 
     def epoch(self, settings: TrainingSettings, chance: np.random.Generator) -> np.ndarray:
         """Cases are drawn by weight, evenly spaced so that equal weights give each case once."""
@@ -57,15 +58,15 @@ class Feed:
 
 class Task(LightningModule):
     def __init__(
-        self, network: Network, feed: Feed, settings: TrainingSettings, folder: Path, verbose: bool
+        self, network: Network, data: TrainingData, settings: TrainingSettings, verbose: bool
     ) -> None:
         super().__init__()
         self.network = network
-        self.feed = feed
+        self.data = data
+        self.validates = "validation" in data.scored
         self.settings = settings
-        self.folder = folder
         self.verbose = verbose
-        self.history: list[dict[str, float]] = []
+        self.history: History = []
         self._losses: list[Tensor] = []
         self._logits: dict[int, list[Tensor]] = {}
         self._started = 0.0
@@ -83,8 +84,8 @@ class Task(LightningModule):
 
     def train_dataloader(self) -> DataLoader[Any]:
         """Seeded by the epoch, so that a resumed run goes on as the unbroken one would."""
-        settings, part, featurizer = self.settings, self.feed.train, self.feed.featurizer
-        rows = self.feed.epoch(settings, np.random.default_rng([settings.seed, self.current_epoch]))
+        settings, part, featurizer = self.settings, self.data.train, self.data.featurizer
+        rows = self.data.epoch(settings, np.random.default_rng([settings.seed, self.current_epoch]))
         processes = self.trainer.world_size
         rows = rows[: len(rows) // processes * processes][self.global_rank :: processes]
         chance = np.random.default_rng([settings.seed, self.current_epoch, 1 + self.global_rank])
@@ -103,7 +104,7 @@ class Task(LightningModule):
         )
 
     def val_dataloader(self) -> list[DataLoader[Any]]:
-        batches: list[Any] = self.feed.checked_batches
+        batches: list[Any] = self.data.scored_batches
         return [DataLoader(part, batch_size=None, collate_fn=_in_tuple) for part in batches]
 
     def transfer_batch_to_device(
@@ -115,8 +116,8 @@ class Task(LightningModule):
         self._started = time.perf_counter()
 
     def training_step(self, batch: Any) -> Tensor:
-        data, targets, topics = batch
-        output = self.network(data, topics)
+        inputs, targets, topics = batch
+        output = self.network(inputs, topics)
         if self.settings.loss == "squared-error":
             wanted = torch.nn.functional.one_hot(targets, output.logits.size(1))
             loss = (output.logits.softmax(1) - wanted).square().sum(1).mean()
@@ -129,12 +130,20 @@ class Task(LightningModule):
         self._logits.setdefault(dataloader_idx, []).append(self.network(batch[0]).logits.cpu())
 
     def on_validation_epoch_end(self) -> None:
+        self._record_epoch()
+        self.log(MONITORED, _validation_error(self.history[-1], self.settings), sync_dist=True)
+
+    def on_train_epoch_end(self) -> None:
+        if not self.validates:
+            self._record_epoch()
+
+    def _record_epoch(self) -> None:
         row = {
             "epoch": self.current_epoch + 1,
             "train_loss": torch.stack(self._losses).mean().item(),
         }
         labels = self.network.shape.labels
-        for at, (name, part) in enumerate(self.feed.checked.items()):
+        for at, (name, part) in enumerate(self.data.scored.items()):
             log_p = torch.cat(self._logits[at]).float().log_softmax(1).numpy()
             matrix = metrics.confusion(
                 part.targets, choose_labels(np.exp(log_p), labels), len(labels)
@@ -146,31 +155,33 @@ class Task(LightningModule):
         row["seconds"] = time.perf_counter() - self._started
         self._losses, self._logits = [], {}
         self.history.append({name: round(value, 5) for name, value in row.items()})
-        # On a small stopping set scores tie, and then the lower loss wins.
-        badness = row["stop_loss"]
-        if self.settings.stop_on != "loss":
-            badness = 1e-3 * badness - row[f"stop_{self.settings.stop_on}"]
-        self.log("badness", badness, sync_dist=True)
-        if self.trainer.is_global_zero:
-            self._report()
-
-    def _report(self) -> None:
-        with (self.folder / LOG).open("w", newline="", encoding="utf-8") as file:
-            writer = csv.DictWriter(file, list(self.history[0]))
-            writer.writeheader()
-            writer.writerows(self.history)
-        if self.verbose:
-            line = (
-                "Epoch {epoch}: training loss {train_loss:.3f}; on the stopping set, loss "
-                "{stop_loss:.3f} and macro-F1 {stop_macro_f1:.3f} ({seconds:.0f} s)"
-            )
-            print(line.format(**self.history[-1]), file=sys.stderr, flush=True)
+        if self.verbose and self.trainer.is_global_zero:
+            line = "Epoch {epoch}: training loss {train_loss:.3f}"
+            if self.validates:
+                line += (
+                    "; validation loss {validation_loss:.3f}, macro-F1 {validation_macro_f1:.3f}"
+                )
+            print(f"{line} ({{seconds:.0f}} s)".format(**row), file=sys.stderr, flush=True)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["history"] = self.history
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.history = checkpoint["history"]
+
+
+def best_epoch(history: History, settings: TrainingSettings) -> int:
+    """Counting from 1. With no validation it is the last, and a solved network has only one."""
+    if not history or "validation_loss" not in history[0]:
+        return max(len(history), 1)
+    return int(min(history, key=lambda row: _validation_error(row, settings))["epoch"])
+
+
+def _validation_error(row: dict[str, float], settings: TrainingSettings) -> float:
+    if settings.stop_on == "loss":
+        return row["validation_loss"]
+    # On a small validation set scores tie, and then the lower loss wins.
+    return 1e-3 * row["validation_loss"] - row[f"validation_{settings.stop_on}"]
 
 
 def _in_tuple(batch: Any) -> tuple[Any]:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rumorcore.corpora import load_corpus
-from rumorcore.corpora.corpus import STOPPING_FOLD, event_folds
+from rumorcore.corpora.corpus import VALIDATION_FOLD, event_folds
 from rumorcore.corpora.rumoureval import load_stances
 from rumorcore.schema.errors import InputError
 from tests.support import exports
@@ -41,7 +41,7 @@ def test_snopes_keeps_the_papers_folds(tmp_path):
     files = {f"Snopes/json/5fold/test_{fold}.json": {f"c{fold}": row} for fold in range(5)}
     write(tmp_path, files | {"Snopes/json/dev.json": {"dev": row}})
     corpus = load_corpus("snopes", tmp_path)
-    assert corpus.folds == {"dev": STOPPING_FOLD} | {f"c{fold}": fold for fold in range(5)}
+    assert corpus.folds == {"dev": VALIDATION_FOLD} | {f"c{fold}": fold for fold in range(5)}
     assert (corpus.cases[0].label, corpus.cases[0].evidence[0].publisher) == ("false", "a.example")
 
 

@@ -8,7 +8,7 @@ from rumorcore.corpora import Corpus
 from rumorcore.corpora.corpus import event_folds
 from rumorcore.schema.fields import CASCADE_LABELS
 from rumorcore.training import metrics
-from rumorcore.training.calibrate import fit_blend, fit_record
+from rumorcore.training.calibrate import choose_thresholds, fit_blend, fit_record, measure_record
 from rumorcore.training.examples import Examples
 from rumorcore.training.splits import cross_validation, fixed_folds, single_split
 from tests.support.cases import labelled_threads, tree
@@ -22,11 +22,11 @@ def test_no_event_is_on_two_sides_of_a_split():
         assert sum(len(set(examples.events[rows])) for rows in split) == 20
 
 
-def test_the_fixed_folds_train_on_three_and_never_stop_on_fold_two():
+def test_the_fixed_folds_train_on_three_and_never_validate_on_fold_two():
     examples = Examples([Corpus("pheme", [tree([], label="true", event=e) for e in event_folds()])])
     for number, split in enumerate(cross_validation(examples, "event")):
-        train, stop, test = (set(fixed_folds(examples)[rows]) for rows in split)
-        assert (len(train), len(stop), test) == (3, 1, {number}) and stop != {2}
+        train, validation, test = (set(fixed_folds(examples)[rows]) for rows in split)
+        assert (len(train), len(validation), test) == (3, 1, {number}) and validation != {2}
 
 
 def test_each_corpus_weighs_the_same_and_non_rumor_weighs_half():
@@ -62,9 +62,20 @@ def test_calibration_mends_an_overconfident_model():
 )
 def test_conclusive_needs_three_in_four_over_thirty_cases(cases, right, conclusive):
     truth = (np.arange(cases) >= right).astype(int)
-    record = fit_record(np.tile([0.9, 0.1], (cases, 1)), truth, np.zeros(cases), ["a", "b"], "here")
+    p, labels = np.tile([0.9, 0.1], (cases, 1)), ["a", "b"]
+    thresholds = choose_thresholds(p, truth, np.zeros(cases), labels)
+    record = measure_record(p, truth, labels, "here", thresholds)
     assert record.is_conclusive("a", 0.9) == conclusive
     assert not record.is_conclusive("a", 0.8) and not record.is_conclusive("b", 1)
+
+
+def test_the_cases_that_choose_a_threshold_are_not_counted_in_its_record():
+    event = np.arange(200) % 2
+    truth = (np.arange(200) < 10 + 180 * event).astype(int) * event  # event 0 is all right
+    p = np.tile([0.9, 0.1], (200, 1))
+    record = fit_record(p, truth, np.zeros(200), ["a", "b"], "here", event)
+    (band,) = record.bands["a"]
+    assert band.cases == 100 and record.is_conclusive("a", 0.9) == (band.right < 75)
 
 
 def test_evaluate_cross_validates_several_models_on_the_same_folds(cli, threads_file, tmp_path):

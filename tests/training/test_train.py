@@ -11,7 +11,7 @@ from rumorcore.runtime.encoder import DEFAULT_ENCODER
 from rumorcore.training.examples import Examples
 from rumorcore.training.recipe import load_recipe
 from rumorcore.training.task import Task
-from rumorcore.training.train import train
+from rumorcore.training.train import train_checkpoint
 from tests.support.cases import labelled_claims, labelled_threads, tree, write_lines
 
 MAKERS = {"cascade": labelled_threads, "claim": labelled_claims}
@@ -34,23 +34,24 @@ def test_every_model_learns_a_users_own_classes(name, device, cli, predictor, tm
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data.jsonl", "model"]
 
 
-def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(bench, tmp_path, monkeypatch):
+def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(fitter, tmp_path, monkeypatch):
     examples = Examples([Corpus("own", labelled_threads(80))])
     recipe = load_recipe("ebgcn").with_training(epochs=4, average_epochs=1, prefixes=0.3, hide=0.3)
-    train(recipe, examples, tmp_path / "unbroken", bench)
+    train_checkpoint(recipe, examples, tmp_path / "unbroken", fitter)
     step, epochs = Task.training_step, []
 
-    def dies_once(self, batch):
-        epochs.append(self.current_epoch)
-        if epochs.count(2) == 1 and epochs[-1] == 2:
+    def dies_once_in_each_fit(self, batch):
+        epochs.append((not self.validates, self.current_epoch))
+        if self.current_epoch == 1 and epochs.count(epochs[-1]) == 1:
             raise MemoryError
         return step(self, batch)
 
-    monkeypatch.setattr(Task, "training_step", dies_once)
-    with pytest.raises(MemoryError):
-        train(recipe, examples, tmp_path / "resumed", bench)
-    assert not (tmp_path / "resumed").exists()
-    train(recipe, examples, tmp_path / "resumed", bench)
+    monkeypatch.setattr(Task, "training_step", dies_once_in_each_fit)
+    for _ in ("validated", "final"):
+        with pytest.raises(MemoryError):
+            train_checkpoint(recipe, examples, tmp_path / "resumed", fitter)
+        assert not (tmp_path / "resumed").exists()
+    train_checkpoint(recipe, examples, tmp_path / "resumed", fitter)
     assert epochs == sorted(epochs)
     digests = {load_checkpoint(str(tmp_path / name)).digest for name in ("unbroken", "resumed")}
     assert len(digests) == 1
@@ -62,24 +63,6 @@ def test_two_processes_train_one_model(command, threads_file, predictor, tmp_pat
     options = ["--out", tmp_path / "model", "--epochs", "12", "--processes", "2", "--device", "cpu"]
     subprocess.run([*command, "train", "ebgcn", threads_file, *options], check=True)
     assert share_right(predictor, tmp_path / "model", labelled_threads(50, seed=1)) >= 0.9
-
-
-def test_training_can_start_from_a_checkpoint(cli, own_model, threads_file, tmp_path):
-    (tmp_path / "still.toml").write_text("[training]\nlearning_rate = 1e-9")
-    options = ["--out", tmp_path / "next", "--epochs", 1, "--recipe", tmp_path / "still.toml"]
-    assert cli("train", "ebgcn", threads_file, "--from", own_model, *options).code == 0
-    old, new = (
-        load_checkpoint(str(own)).network.posts.text.weight
-        for own in (own_model, tmp_path / "next")
-    )
-    np.testing.assert_allclose(new, old, atol=1e-6)
-    assert (
-        cli(
-            "train", "psin", threads_file, "--from", "psin", "--out", tmp_path / "b", "--epochs", 1
-        ).code
-        == 0
-    )
-    assert load_checkpoint(str(tmp_path / "b")).labels == ["Hoax", "Real"]
 
 
 def test_a_checkpoint_remembers_its_encoder_and_its_language(cli, predictor, tmp_path):
