@@ -15,12 +15,17 @@ _PARAGRAPH_END = regex.compile(r"\n\s*\n|(?<![,;]\s*)\n(?![^\S\n]*\p{Ll})")
 def sentences_of(text: str) -> list[str]:
     """Whole sentences with single spaces. One past `LONGEST_SENTENCE` is cut at a space."""
     language = likeliest_language(text) or "en"
-    sentences = (
-        sentence.strip()
-        for paragraph in _PARAGRAPH_END.split(text)
-        for sentence in sentencex.segment(language, " ".join(paragraph.split()))
-    )
-    return [part for sentence in sentences if sentence for part in _within_limit(sentence)]
+    sentences: list[str] = []
+    for paragraph in _PARAGRAPH_END.split(text):
+        before = ""
+        for segment in sentencex.segment(language, " ".join(paragraph.split())):
+            # A full stop with no space after it is inside a name, such as "R-S.C." or "Yahoo.Com".
+            if before.endswith(".") and segment[:1].isalnum():
+                sentences[-1] += segment
+            else:
+                sentences.append(segment)
+            before = segment
+    return [part for sentence in sentences for part in _within_limit(sentence.strip()) if part]
 
 
 def _within_limit(sentence: str) -> list[str]:
