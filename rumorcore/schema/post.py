@@ -1,10 +1,11 @@
 """Posts and their authors."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from rumorcore.schema.fields import (
+    IGNORED_IF_UNFIT,
     AddedText,
     Count,
     Flag,
@@ -38,6 +39,10 @@ class Post(Record):
     attachments: list[Attachment] = Field(default_factory=list)
     community_note: AddedText = None
     """What the platform's readers added under the post. It is not the author's text."""
+    reposts: Annotated[Count, IGNORED_IF_UNFIT] = None
+    """How often the platform says that it was reposted."""
+    reposted_by: Annotated[list[Id], IGNORED_IF_UNFIT] = Field(default_factory=list)
+    """The ids of the accounts whose reposts of it were in the file."""
 
     @property
     def full_text(self) -> str:
