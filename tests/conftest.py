@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.cases import example, labelled_threads, write_lines
+from tests.support.web import make_believe_web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -68,6 +69,13 @@ def own_model(tmp_path_factory, threads_file, own_settings):
     with pytest.raises(SystemExit, match="0"):
         main(["train", "ebgcn", str(threads_file), "--out", str(out), "--epochs", "6"])
     return out
+
+
+@pytest.fixture
+def web():
+    """Fetching is on, and reaches only the stand-ins that the test puts in `web.hosts`."""
+    with make_believe_web() as web:
+        yield web
 
 
 class Run(NamedTuple):

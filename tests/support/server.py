@@ -15,6 +15,7 @@ class Request(NamedTuple):
     query: dict
     headers: dict
     body: bytes
+    raw_query: str
 
 
 @contextmanager
@@ -26,7 +27,8 @@ def serving(answer):
             address = urlsplit(self.path)
             sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
             query = dict(parse_qsl(address.query))
-            request = Request(self.command, unquote(address.path), query, self.headers, sent)
+            path = unquote(address.path)
+            request = Request(self.command, path, query, self.headers, sent, address.query)
             if (reply := answer(request)) is None:
                 return
             status, body, *headers = reply
