@@ -10,7 +10,17 @@ import typer
 import rumorcore
 from rumorcore.cli.console import say
 
-_COMMANDS = ("app", "predict", "convert", "report", "download", "train", "evaluate", "publish")
+_COMMANDS = (
+    "app",
+    "check",
+    "predict",
+    "convert",
+    "report",
+    "download",
+    "train",
+    "evaluate",
+    "publish",
+)
 
 
 def _program(arguments: list[str]) -> typer.Typer:

@@ -22,10 +22,10 @@ class Lines:
         if self._style == "csv":
             return csv_line(map(row.get, self._columns))
         title = " ".join(f"{row['id'] or row['kind']}: {row['text']}".split())
-        return printable("\n".join([title[:160], *_table(prediction, "  "), "", ""]))
+        return printable("\n".join([title[:160], *table_lines(prediction, "  "), "", ""]))
 
 
-def _table(prediction: Prediction, indent: str) -> Iterator[str]:
+def table_lines(prediction: Prediction, indent: str) -> Iterator[str]:
     yield f"{indent}{prediction.headline}. {prediction.record}"
     rows = {"verdict": prediction.probabilities}
     rows |= {name: verdict.probabilities for name, verdict in prediction.models.items()}
@@ -41,4 +41,4 @@ def _table(prediction: Prediction, indent: str) -> Iterator[str]:
         yield f"{indent}Warning ({notice.code}): {notice.message}"
     if prediction.claim:
         yield f"{indent}The source post, checked against its evidence:"
-        yield from _table(prediction.claim, indent * 2)
+        yield from table_lines(prediction.claim, indent * 2)

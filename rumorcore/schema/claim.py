@@ -96,6 +96,10 @@ class Claim(Stored):
         """A validated copy with some fields changed."""
         return Claim(**{**dict(self), **fields})
 
+    def separate(self, wording: str) -> "Claim":
+        """One of its claims, on the same evidence. A review of the whole may not hold for it."""
+        return self.replace(claim=wording, id=None, label=None, review=None)
+
     @property
     def text(self) -> str:
         return self.claim

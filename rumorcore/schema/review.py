@@ -46,3 +46,7 @@ class Review(Record):
     quotes: Annotated[list[Quote], IGNORED_IF_UNFIT] = Field(default_factory=list)
     claims: Annotated[list[SeparateClaim], IGNORED_IF_UNFIT] = Field(default_factory=list)
     """The case's claim, as the reviewer split it."""
+    url: AddedText = None
+    """Where the finding is published."""
+    names: Annotated[dict[str, bool], IGNORED_IF_UNFIT] = Field(default_factory=dict)
+    """Words in running text, as written, and whether pseudonyms replace them."""

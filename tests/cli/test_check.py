@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from rumorcore import read
+from rumorcore.schema import Review
+from rumorcore.text.claims import offered_claims
+
+CLAIM = "The harbour bridge has collapsed."
+POST = f"{CLAIM} The ferry is running. Who knew? Share this! #harbour https://a.example/b"
+
+
+@pytest.fixture
+def story(tmp_path):
+    path = tmp_path / "story.txt"
+    path.write_text("1 March 2026\n\nThe harbour bridge has not collapsed. The ferry is running.")
+    return path
+
+
+def test_a_bad_article_is_named_and_the_others_are_read_and_saved(cli, story, tmp_path):
+    empty, saved = tmp_path / "empty.pdf", tmp_path / "case.json"
+    empty.touch()
+    files = ["--evidence", empty, "--evidence", story]
+    run = cli("check", CLAIM, *files, "--as-of", "2 March 2026", "--save", saved, "--format=jsonl")
+    assert run.code == 1 and run.err.count("empty.pdf") == 1
+    assert [found["bearing"] for found in json.loads(run.out)["passages"]] == ["refutes"]
+    (case,) = read(saved)
+    assert (case.claim, str(case.as_of), case.evidence[0].date) == (
+        CLAIM,
+        "2026-03-02",
+        "2026-03-01",
+    )
+
+
+def test_a_post_is_offered_as_claims_and_each_gets_its_verdict(cli, story):
+    whole = cli("check", POST, "--evidence", story)
+    assert whole.code == 0 and "2 statements" in whole.err and whole.out.startswith(CLAIM)
+    apart = cli("check", POST, "--evidence", story, "--split", "--format", "jsonl")
+    assert [json.loads(line)["label"] for line in apart.out.splitlines()] == ["false", "true"]
+
+
+def test_only_a_posts_statements_start_ticked():
+    assert [own.enabled for own in offered_claims(POST)] == [True, True, False, False]
+    assert offered_claims("It is open from Jan. 3 to all. #news") == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([" ", "--evidence", "story.txt"], "claim is empty"),
+        ([CLAIM], "no evidence"),
+        ([CLAIM, "--evidence", "absent.html"], "absent.html"),
+        ([CLAIM, "--evidence", "reviewed.json"], "saved case"),
+        ([CLAIM, "--evidence", "story.txt", "--as-of", "03/04/2026"], "--as-of"),
+        ([CLAIM, "--evidence", "story.txt", "--as-of", "2026"], "--as-of"),
+        ([CLAIM, "--evidence", "story.txt", "--save", "story.txt"], "files to read"),
+        ([CLAIM, "--evidence", "story.txt", "--save", "reviewed.json"], "other work"),
+    ],
+)
+def test_bad_input_gets_one_message_and_changes_no_file(cli, story, monkeypatch, arguments, cause):
+    monkeypatch.chdir(story.parent)
+    reviewed = {"claim": CLAIM, "evidence": ["No."], "review": Review(rating="false").model_dump()}
+    story.with_name("reviewed.json").write_text(json.dumps(reviewed))
+    before = {path: path.read_bytes() for path in story.parent.iterdir()}
+    code, out, err = cli("check", *arguments)
+    (message,) = err.splitlines()
+    assert (code, out) == (2, "") and cause in message
+    assert {path: path.read_bytes() for path in story.parent.iterdir()} == before
