@@ -1,82 +1,39 @@
-"""Ways in: files, pasted text, links and examples."""
+"""Ways in: files, pasted text, links and examples, and what was read from them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from uuid import uuid4
+from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components.frame import plain, show_error
+from components import intake_choices
+from components.frame import plain
+from components.intake_state import Intake as Intake
+from components.intake_state import in_words
 from rumorcore import examples
-from rumorcore.readers import Failure, Import, Options, Upload, links, read
-from rumorcore.readers.tables.columns import CHOOSABLE, find_columns
-from rumorcore.schema import Case
-from rumorcore.schema.errors import ColumnsError
+from rumorcore.readers import Upload, links, read
+from rumorcore.readers.report import counted
+from rumorcore.schema import Case, limits
 
-_ENCODINGS = ("utf-8", "cp1252", "utf-16", "mac-roman", "cp1251", "gb18030", "shift-jis")
-_DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first"}
 _FAILURES_SHOWN = 3
-
-
-@dataclass(eq=False)
-class Intake:
-    """Some files, and what was read from them."""
-
-    items: list[Case | Failure]
-    notes: list[str]
-    uploads: Sequence[Upload] = ()
-    options: Options = field(default_factory=Options)
-    known: frozenset[int] = frozenset()
-    """The marks of the cases that the uploader held before the latest files were added."""
-    key: str = field(default_factory=lambda: uuid4().hex)
-
-    @classmethod
-    def of(cls, uploads: Sequence[Upload], options: Options | None = None) -> "Intake":
-        reading = Import(uploads, options)
-        with st.spinner("Reading…"):
-            items = list(reading)
-        return cls(items, reading.report.lines() if uploads else [], uploads, reading.options)
-
-    @classmethod
-    def of_text(cls, text: str) -> "Intake":
-        return cls.of([Upload("The pasted text", text.encode(errors="replace"))])
-
-    def adding(self, uploads: Sequence[Upload]) -> "Intake":
-        fresh = Intake.of([*self.uploads, *uploads], self.options)
-        return replace(fresh, known=frozenset(self.marks))
-
-    def without(self, upload: Upload) -> "Intake":
-        return Intake.of([own for own in self.uploads if own is not upload], self.options)
-
-    @property
-    def cases(self) -> list[Case]:
-        return [item for item in self.items if not isinstance(item, Failure)]
-
-    @cached_property
-    def marks(self) -> list[int]:
-        return [hash(case.to_json()) for case in self.cases]
-
-    @property
-    def to_open(self) -> int | None:
-        """Where among the cases the largest new one is."""
-        sizes = [case.size if case.kind == "cascade" else 0 for case in self.cases]
-        new = (at for at, mark in enumerate(self.marks) if mark not in self.known)
-        return max(new, key=sizes.__getitem__, default=None)
-
-    @property
-    def failures(self) -> list[Failure]:
-        return [item for item in self.items if isinstance(item, Failure)]
+_LINES_SHOWN = 8
 
 
 def as_upload(file: UploadedFile) -> Upload:
     return Upload(file.name, file.getvalue())
 
 
+def _uploader(label: str, key: str, description: str) -> list[UploadedFile]:
+    # The browser turns a large file away itself, so no Python runs that could say why.
+    words = f"This file could not be uploaded. The limit is {limits.DOCUMENT_BYTES.most >> 20} MB"
+    style = Path(__file__).with_name("intake.css").read_text("utf-8")
+    st.html(f"<style>{style.replace('REFUSED', words)}</style>")
+    return st.file_uploader(label, accept_multiple_files=True, key=key, help=description)
+
+
 def uploaded(label: str, key: str, description: str) -> Intake | None:
     """All the files, whenever they change, since a thread can span several. None is written."""
-    files = st.file_uploader(label, accept_multiple_files=True, key=key, help=description)
+    files = _uploader(label, key, description)
     ids = [file.file_id for file in files]
     earlier, marks = st.session_state.get(f"{key}-read", ([], []))
     if ids == earlier:
@@ -89,9 +46,7 @@ def uploaded(label: str, key: str, description: str) -> Intake | None:
 def dropped(label: str, key: str, description: str) -> list[Upload]:
     """The files that have just arrived. The uploader then empties, ready for more."""
     turn = st.session_state.get(f"{key}-turn", 0)
-    files = st.file_uploader(
-        label, accept_multiple_files=True, key=f"{key}-{turn}", help=description
-    )
+    files = _uploader(label, f"{key}-{turn}", description)
     st.session_state[f"{key}-turn"] = turn + bool(files)
     return [as_upload(file) for file in files]
 
@@ -114,54 +69,22 @@ def example(kind: str) -> Case | None:
 
 def review(intake: Intake, *, removable: bool = False) -> Intake | None:
     """Shows what was read and what failed. Returns a new intake when the user changes a choice."""
-    show_failures(intake)
-    st.text(" ".join(intake.notes))
-    for at, upload in enumerate(intake.uploads if removable else ()):
-        if st.button(f"Remove {plain(upload.name)}", key=f"remove-{intake.key}-{at}"):
-            return intake.without(upload)
-    return mended(intake)
-
-
-def show_failures(intake: Intake) -> None:
-    for failure in intake.failures[:_FAILURES_SHOWN]:
-        if not isinstance(failure.error, ColumnsError):
-            show_error(failure)
-    if intake.failures[_FAILURES_SHOWN:]:
-        st.caption(f"And {len(intake.failures) - _FAILURES_SHOWN:,} more that could not be read.")
-
-
-def mended(intake: Intake) -> Intake | None:
-    """Asks for what would settle a failure, and reads the files again with the answers."""
-    errors = [failure.error for failure in intake.failures]
-    table = next((error for error in errors if isinstance(error, ColumnsError)), None)
-    asks = {flag for flag in ("--encoding", "--date-order") for e in errors if flag in str(e)}
-    if not (table or asks):
-        return None
-    options = intake.options
-    with st.form(f"mend-{intake.key}"):
-        if table:
-            options = replace(options, columns=_columns(table, options))
-        if "--encoding" in asks:
-            options = replace(options, encoding=st.selectbox("Encoding", _ENCODINGS, index=1))
-        if "--date-order" in asks:
-            order = st.selectbox("Date order", ("dmy", "mdy"), format_func=_DATE_ORDERS.__getitem__)
-            options = replace(options, date_order="dmy" if order == "dmy" else "mdy")
-        again = st.form_submit_button("Read again", type="primary")
-    return replace(Intake.of(intake.uploads, options), known=intake.known) if again else None
-
-
-def _columns(table: ColumnsError, options: Options) -> dict[str, str]:
-    st.warning(f"Which column is which? {plain(str(table).split('. ')[0])}.")
-    names = [f"{at}. {name}" for at, name in enumerate(table.header, 1)]
-    st.dataframe([dict(zip(names, row, strict=False)) for row in table.rows])
-    known, chosen = find_columns(table.header, options.columns), {}
-    with st.container(horizontal=True):
-        for name in CHOOSABLE:
-            column = st.selectbox(
-                name.capitalize(), table.header, known.get(name), placeholder="None", width=150
-            )
-            chosen[name] = column or ""
-    return chosen
+    failures = [failure for failure in intake.failures if not intake.is_question(failure)]
+    for failure in failures[:_FAILURES_SHOWN]:
+        st.error(plain(f"{failure.place}: {in_words(failure.error)}"))
+    if failures[_FAILURES_SHOWN:]:
+        st.caption(f"And {len(failures) - _FAILURES_SHOWN:,} more that could not be read.")
+    if intake.cases:
+        st.text(" ".join(intake.notes[:_LINES_SHOWN]))
+    if intake.notes[_LINES_SHOWN:]:
+        st.expander("More notes").text("\n".join(intake.notes[_LINES_SHOWN:]))
+    if removable:
+        with st.container(horizontal=True):
+            for at, upload in enumerate(intake.uploads):
+                label, key = f"Remove {plain(upload.name)}", f"remove-{intake.key}-{at}"
+                if st.button(label, key=key, icon=":material/close:"):
+                    return intake.without(upload)
+    return intake_choices.file_questions(intake) or intake_choices.table_columns(intake)
 
 
 def pick(intake: Intake) -> Case | None:
@@ -171,7 +94,7 @@ def pick(intake: Intake) -> Case | None:
         return None
 
     def title(at: int, case: Case) -> str:
-        size = f"{case.size:,} post(s)" if case.kind == "cascade" else "claim"
+        size = counted(case.size, "post") if case.kind == "cascade" else "claim"
         return f"{at + 1}. ({size}) {case.text[:110] or case.id}"
 
     at = st.selectbox(
@@ -185,3 +108,10 @@ def pick(intake: Intake) -> Case | None:
         persist_state="session",
     )
     return cases[at] if st.session_state.pop("picked", None) == key and at is not None else None
+
+
+mended = review
+
+
+def show_failures(intake: Intake) -> None:
+    """`review` shows them."""

@@ -1,6 +1,5 @@
 """The published corpora: where each lies, how it loads, and who made it."""
 
-import lzma
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,10 +10,10 @@ from rumorcore.corpora.declare import load_declare
 from rumorcore.corpora.pheme import load_pheme
 from rumorcore.corpora.rumoureval import load_rumoureval
 from rumorcore.corpora.twitter_bow import load_bags
-from rumorcore.readers import Upload, read
+from rumorcore.readers import read
 from rumorcore.readers.validation import shaped_as
 from rumorcore.schema import Case
-from rumorcore.schema.errors import InputError
+from rumorcore.schema.errors import InputError, Remedy
 
 
 @dataclass(frozen=True)
@@ -27,8 +26,7 @@ class Entry:
 
 
 def _load_lines(path: Path) -> tuple[list[Case], dict[str, int]]:
-    packed = path.suffix == ".xz"
-    return read(Upload(path.stem, lzma.decompress(path.read_bytes())) if packed else path), {}
+    return read(path), {}
 
 
 def _lines(name: str, credit: str, licence: str) -> Entry:
@@ -97,8 +95,8 @@ def locate(name: str, folder: Path | None = None) -> Path:
         if place.exists():
             return place
     raise InputError(
-        f"The corpus '{name}' is not at {places[0]}. Name its data folder with --data-dir or "
-        f"RUMORCORE_DATA, or see `rumorcore download {name}`."
+        f"The corpus '{name}' is not at {places[0]}. See `rumorcore download {name}`.",
+        Remedy("data_dir", "If you have it, set RUMORCORE_DATA or name its data folder", "DIR"),
     )
 
 
@@ -118,6 +116,6 @@ def load_corpus(name: str, folder: Path | None = None) -> Corpus:
     try:
         with shaped_as(f"the corpus '{name}'"):
             cases, folds = entry.load(locate(name, folder))
-    except (OSError, lzma.LZMAError) as error:
+    except OSError as error:
         raise InputError(f"The corpus '{name}' is incomplete: {error}") from error
     return Corpus(name, list(cases), folds, entry.credit, entry.licence)

@@ -1,16 +1,27 @@
-"""The JSON formats, in the order in which a record is tried against them."""
+"""The JSON formats, in the order in which a record is tried against them.
+
+A collector whose records are flat needs no format: it is a row in `tables.collectors`.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from rumorcore.readers import native, nested
-from rumorcore.readers.platforms import bluesky, mastodon, reddit, twitter_v1, twitter_v2, x_web
+from rumorcore.readers.json_shapes import Json
+from rumorcore.readers.platforms import (
+    bluesky,
+    mastodon,
+    reddit,
+    telegram,
+    twitter_v1,
+    twitter_v2,
+    x_web,
+    youtube,
+)
+from rumorcore.readers.sources import Options
 from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Case
-from rumorcore.schema.errors import InputError
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -19,7 +30,7 @@ class Whole:
 
     name: str
     matches: Callable[[Json], bool]
-    convert: Callable[[Json], Case]
+    convert: Callable[[Json, Options], Case]
 
 
 @dataclass(frozen=True)
@@ -29,35 +40,34 @@ class Export:
     name: str
     matches: Callable[[Json], bool]
     collect: Callable[[Json, ThreadBuilder], None]
-    platform: str | None
+    platforms: tuple[str, ...]
+    """Its own platform, then any others that write the same format."""
 
 
+NESTED = Whole("a post with nested replies", nested.matches, nested.convert)
 FORMATS: tuple[Whole | Export, ...] = (
+    Export("a Bluesky thread", bluesky.matches, bluesky.collect, ("bluesky",)),
     Whole("a rumorcore case", native.matches, native.convert),
-    Export("a Bluesky thread", bluesky.matches, bluesky.collect, "bluesky"),
-    Export("a Reddit listing", reddit.matches, reddit.collect, "reddit"),
-    Export("a Mastodon status", mastodon.matches, mastodon.collect, "mastodon"),
-    Export("X's web response", x_web.matches, x_web.collect, "twitter"),
-    Export("Twitter's API v1.1", twitter_v1.matches, twitter_v1.collect, "twitter"),
-    Export("X's API v2", twitter_v2.matches, twitter_v2.collect, "twitter"),
-    Whole("a post with nested replies", nested.matches, nested.convert),
-    Export("a list of posts", nested.matches_bare, nested.collect_bare, None),
+    Export("a Reddit listing", reddit.matches, reddit.collect, ("reddit",)),
+    Export(
+        "a Mastodon status", mastodon.matches, mastodon.collect, ("mastodon", "gab", "truthsocial")
+    ),
+    Export("X's web response", x_web.matches, x_web.collect, ("twitter",)),
+    Export("Twitter's API v1.1", twitter_v1.matches, twitter_v1.collect, ("twitter",)),
+    Export("X's API v2", twitter_v2.matches, twitter_v2.collect, ("twitter",)),
+    Export("YouTube's Data API", youtube.matches, youtube.collect, ("youtube",)),
+    Export("yt-dlp's info file", youtube.matches_info, youtube.collect_info, ("youtube",)),
+    Export("a Telegram chat", telegram.matches, telegram.collect, ("telegram",)),
+    NESTED,
 )
 
 
-def find_format(record: Any) -> Whole | Export | None:
+def find_format(record: Any, platform: str | None = None) -> Whole | Export | None:
+    """Where an envelope has named the platform, only that platform's formats are tried."""
     if not isinstance(record, dict):
         return None
-    return next((entry for entry in FORMATS if entry.matches(record)), None)
-
-
-def format_of(record: Any) -> Whole | Export:
-    if found := find_format(record):
-        return found
-    if isinstance(record, dict) and record.keys() & {"error", "errors"}:
-        raise InputError("This is an API's error message, not a thread. Fetch the thread again.")
-    keys = f" (its keys: {', '.join(list(record)[:8])})" if isinstance(record, dict) else ""
-    raise InputError(
-        f"This JSON is in no format that rumorcore reads{keys}. A cascade needs 'posts', and a "
-        "claim needs 'claim' and 'evidence'."
-    )
+    for entry in FORMATS:
+        possible = platform is None or (isinstance(entry, Export) and platform in entry.platforms)
+        if possible and entry.matches(record):
+            return entry
+    return None

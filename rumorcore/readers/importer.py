@@ -2,243 +2,274 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, tee
 from pathlib import Path
-from typing import Any, BinaryIO
 
 from rumorcore.readers import json_text, links
-from rumorcore.readers.formats import Whole, find_format, format_of
-from rumorcore.readers.outline import read_outline
-from rumorcore.readers.platforms.thread_folders import ReadBytes, read_threads, thread_folders
-from rumorcore.readers.report import Failure, Report
+from rumorcore.readers.json_records import read_json
+from rumorcore.readers.outline import has_outline_signs, read_outline
+from rumorcore.readers.platforms import whatsapp
+from rumorcore.readers.platforms.thread_folders import read_threads, thread_folders
+from rumorcore.readers.pool import Found, pooled
+from rumorcore.readers.report import Failure, Report, counted, listed
 from rumorcore.readers.sources import (
     Options,
     Source,
     Upload,
     folder_names,
+    is_hidden,
     is_zip,
     open_source,
     open_zip,
     read_member,
 )
-from rumorcore.readers.tables.claims import read_claims
-from rumorcore.readers.tables.posts import read_posts
-from rumorcore.readers.tables.sheet import Sheet, find_sheet, text_candidates, workbook_candidates
-from rumorcore.readers.thread_builder import ThreadBuilder
-from rumorcore.readers.validation import shaped_as
+from rumorcore.readers.tables.delimited import delimited_sheet
+from rumorcore.readers.tables.sheet import Sheet
+from rumorcore.readers.tables.table import Table
+from rumorcore.readers.tables.workbook import is_workbook, workbook_sheets
 from rumorcore.schema import Case
 from rumorcore.schema.errors import InputError, RumorcoreError
-
-Item = Case | Failure
 
 _JSON_START = re.compile(r"""\{|\[\s*(?:[\[{"'\]]|\d+\s*,|$)""")
 _HTML_START = re.compile(
     r"<(?:!|\?xml|(?:html|head|body|meta|div|title|script|style|h1|p)\b)", re.I
 )
+_OTHER_FILES = {
+    rb"%PDF": "a PDF. Give it as evidence for a claim",
+    rb"\xd0\xcf\x11\xe0": "an old or locked Office file. Save it as xlsx or CSV, with no password",
+    rb"\x28\xb5\x2f\xfd": "packed with Zstandard. Unpack it first",
+    rb".{257}ustar": "a tar archive. Unpack it, and give the folder",
+    rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture. Type or paste the posts in it",
+}
+_OTHER_ZIPS = {
+    "word/document.xml": "a Word file. Give it as evidence for a claim, or paste the posts in it",
+    "content.xml": "an OpenDocument file. Save it as xlsx or CSV",
+}
 _JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
-_TABLE_ENDINGS = (".csv", ".tsv")
+_TABLE_ENDINGS = (".csv", ".tsv", ".tab")
+_READ_IN_FOLDERS = (*_JSON_ENDINGS, *_TABLE_ENDINGS, ".xlsx", ".txt")
+_PACKED_ENDING = re.compile(r"\.(?:gz|xz|bz2)$")
 _LINES_TRIED = 5
+_TABLES_KEPT = 50
 
 
 class Import:
     """Iterate once, for cases and failures in order; `report` then says what was found.
 
-    Consecutive exports of one platform are pooled, since a thread can span several files.
+    Exports of one platform are pooled, since a thread can span several files.
     """
 
     def __init__(self, sources: Iterable[Source], options: Options | None = None) -> None:
         self.sources = sources
         self.options = options or Options()
         self.report = Report()
-        self._builder: ThreadBuilder | None = None
-        self._builder_name = ""
+        self.tables: list[tuple[Upload, Table]] = []
+        """The first rows of the tables in the uploads, for a page to show."""
+        self.questions: list[tuple[Upload, Failure]] = []
+        """The uploads' failures that other options would mend."""
 
-    def __iter__(self) -> Iterator[Item]:
-        for item in chain(chain.from_iterable(map(self._source, self.sources)), self._flush()):
+    def __iter__(self) -> Iterator[Case | Failure]:
+        for item in pooled(chain.from_iterable(map(self._read, self.sources)), self.report):
             if isinstance(item, Failure):
                 self.report.failures += 1
             else:
                 self.report.add(item)
             yield item
+        assert not self.report.unaccounted, f"Some records are unaccounted for: {self.report}"
 
-    def _source(self, source: Source) -> Iterator[Item]:
+    def _read(self, source: Source) -> Iterator[Found]:
+        if not isinstance(source, Upload):
+            yield from _SourceReader(self.options, self.report).read(source)
+            return
+        reader = _SourceReader(source.options or self.options, self.report)
+        for item in reader.read(source):
+            if isinstance(item, Failure) and item.error.remedy:
+                self.questions.append((source, item))
+            yield item
+        self.tables += [(source, table) for table in reader.tables]
+
+
+class _SourceReader:
+    def __init__(self, options: Options, report: Report) -> None:
+        self.options = options
+        self.report = report
+        self.tables: list[Table] = []
+
+    def read(self, source: Source) -> Iterator[Found]:
         name = source.name if isinstance(source, Upload) else str(source)
         try:
             if isinstance(source, str) and links.is_link(source):
                 source = links.fetch(source)
             place = source if isinstance(source, Upload) else Path(source)
             if isinstance(place, Path) and place.is_dir():
-                above = "".join(f"{part}/" for part in place.resolve().parts[1:][-3:])
-                names = [above + inside for inside in folder_names(place)]
-                yield from self._folder(
-                    name, names, lambda file: (place / file.removeprefix(above)).read_bytes()
-                )
+                yield from self._directory(name, place)
             else:
-                with open_source(place) as stream:
-                    yield from self._file(name, stream)
+                yield from self._file(name, place)
         except RumorcoreError as error:
-            yield from self._direct(name, [Failure("", error)])
+            yield Failure(name, error)
 
-    def _direct(self, name: str, items: Iterable[Item]) -> Iterator[Item]:
-        """Items that are complete as they are, after any export that came before them."""
-        yield from self._flush()
-        for item in items:
-            if isinstance(item, Failure):
-                item = Failure(", ".join(filter(None, (name, item.place))), item.error)
-            yield item
+    def _directory(self, name: str, folder: Path) -> Iterator[Found]:
+        def member(file: str) -> Path:
+            if not (folder / file).is_file():
+                raise InputError("It is a broken link, or no ordinary file. Mend or remove it.")
+            return folder / file
 
-    def _flush(self) -> Iterator[Item]:
-        builder, self._builder = self._builder, None
-        if builder:
-            empty = Failure("", InputError("The export holds no posts. Fetch the thread again."))
-            yield from self._direct(self._builder_name, list(builder.cascades()) or [empty])
+        # PHEME keeps a thread's event and label in the names of the folders above it.
+        above = "".join(f"{part}/" for part in folder.resolve().parts[1:][-3:])
+        return self._folder(name, list(folder_names(folder)), member, above)
 
-    def _folder(self, name: str, names: list[str], read: ReadBytes) -> Iterator[Item]:
-        if threads := thread_folders(names):
-            yield from self._direct(name, read_threads(threads, read, self.report))
-            return
-        files = [
-            file
-            for file in sorted(names)
-            if file.lower().endswith(_JSON_ENDINGS + _TABLE_ENDINGS)
-            and not file.rpartition("/")[2].startswith(".")
-        ]
-        if not files:
-            raise InputError("It holds no PHEME or RumourEval threads, and no JSON or CSV files.")
-        for file in files:
-            inner = f"{name}: {file.rpartition('/')[2]}"
-            try:
-                yield from self._text(inner, io.BytesIO(read(file)))
-            except InputError as error:
-                yield from self._direct(inner, [Failure("", error)])
+    def _folder(
+        self, name: str, files: list[str], member: Callable[[str], Path | Upload], above: str = ""
+    ) -> Iterator[Found]:
+        def content(file: str) -> bytes:
+            with open_source(member(file.removeprefix(above))) as stream:
+                return stream.read()
 
-    def _file(self, name: str, stream: io.BufferedReader) -> Iterator[Item]:
-        if not is_zip(stream):
-            yield from self._text(name, stream)
-            return
-        archive = open_zip(stream)
-        if "xl/workbook.xml" in archive.namelist():
-            sheet = find_sheet(workbook_candidates(stream), self.options.columns)
-            yield from self._table(name, sheet)
+        files = sorted(file for file in files if not is_hidden(file))
+        skipped: list[str] = []
+        if threads := thread_folders(above + file for file in files):
+            inside = {folder + file for folder, own in threads.items() for file in own}
+            skipped = [file for file in files if above + file not in inside]
+            for item in read_threads(threads, content, self.report):
+                yield item.within(name) if isinstance(item, Failure) else item
         else:
-            files = [member.filename for member in archive.infolist() if not member.is_dir()]
-            yield from self._folder(name, files, partial(read_member, archive))
+            for file in files:
+                try:
+                    if not (yield from self._member(f"{name}: {file}", partial(member, file))):
+                        skipped.append(file)
+                except InputError as error:
+                    yield Failure(f"{name}: {file}", error)
+            if len(skipped) == len(files):
+                raise InputError("It holds no threads: no JSON, table, workbook or chat.")
+        if skipped:
+            what = counted(len(skipped), "file")
+            self.report.note(f"{name}: Skipped {what} of another kind: {listed(skipped)}.")
 
-    def _text(self, name: str, stream: BinaryIO) -> Iterator[Item]:
-        lines, ahead = tee(self.options.lines(stream))
-        is_json_lines = self._is_json_lines(list(islice(filter(str.strip, ahead), _LINES_TRIED)))
+    def _member(
+        self, name: str, place: Callable[[], Path | Upload]
+    ) -> Generator[Found, None, bool]:
+        """Returns whether the file was of a kind to read."""
+        if _ending(name) not in _READ_IN_FOLDERS:
+            return False
+        was_read = False
+        for item in self._file(name, place(), in_folder=True):
+            was_read = True
+            yield item
+        return was_read
+
+    def _file(self, name: str, place: Path | Upload, in_folder: bool = False) -> Iterator[Found]:
+        with open_source(place) as stream:
+            start = stream.peek(512)
+            for signature, what in _OTHER_FILES.items():
+                if re.match(signature, start, re.DOTALL):
+                    raise InputError(f"This is {what}.")
+            if not is_zip(stream):
+                yield from self._text(name, stream, in_folder)
+                return
+            archive = open_zip(stream)
+            files = [member.filename for member in archive.infolist() if not member.is_dir()]
+            if is_workbook(archive):
+                yield from self._workbook(name, *workbook_sheets(archive, self.options.columns))
+            elif other := next((file for file in _OTHER_ZIPS if file in files), None):
+                raise InputError(f"This is {_OTHER_ZIPS[other]}.")
+            elif in_folder:
+                raise InputError("This is a zip inside a folder or zip. Give it on its own.")
+            else:
+                yield from self._folder(
+                    name, files, lambda file: Upload(file, read_member(archive, file))
+                )
+
+    def _text(self, name: str, stream: io.BufferedReader, in_folder: bool) -> Iterator[Found]:
+        options = self.options.for_stream(stream)
+        read_records = partial(
+            read_json, name, options=options, report=self.report, read_table=self._table
+        )
+        lines, ahead = tee(options.lines(stream))
+        first_lines = list(islice(filter(str.strip, ahead), _LINES_TRIED))
         del ahead  # or it would hold every line that is read
-        if is_json_lines:
+        if json_text.is_json_lines(first_lines):
             numbered = ((at, line) for at, line in enumerate(lines, 1) if line.strip())
-            yield from self._records(name, ((f"line {at}", line) for at, line in numbered))
+            yield from read_records((f"line {at}", line) for at, line in numbered)
             return
 
-        text = self.options.document(lines)
+        text = options.document(lines)
         start = text.lstrip()[:200]
-        if not start:
+        if whatsapp.matches(text):
+            yield whatsapp.read_chat(name, text, options)
+        elif _JSON_START.match(start):
+            yield from read_records([("", text)])
+        elif in_folder and _ending(name) == ".txt":
+            yield from self._plain_text_in_folder(name, text)
+        elif not start:
             raise InputError("The file is empty. Save it again.")
-        if _HTML_START.match(start):
+        elif _HTML_START.match(start):
             raise InputError(
                 "This is an HTML web page, not JSON or a table: perhaps a log-in or block page. "
-                "Save the data itself."
+                "Save the data itself. In Telegram, choose JSON as the format."
             )
-        if _JSON_START.match(start):
-            yield from self._records(name, [("", text)])
-        else:
-            yield from self._plain_text(name, text)
-
-    def _plain_text(self, name: str, text: str) -> Iterator[Item]:
-        ending = Path(name).suffix.lower()
-        if links.is_link(text):
-            yield from self._source(text.strip())
-            return
-        named_table = ending in _TABLE_ENDINGS or bool(self.options.columns)
-        sheet = find_sheet(text_candidates(text), self.options.columns)
-        if named_table or len(sheet.columns) > 1:
+        elif links.is_link(text) and not in_folder:
+            yield from self.read(text.strip())
+        elif _ending(name) in _TABLE_ENDINGS or self._columns(name):
+            yield from self._table(name, delimited_sheet(text, self._columns(name)))
+        elif sheet := _plain_table(text):
             yield from self._table(name, sheet)
-        elif ending in _JSON_ENDINGS:
+        elif _ending(name) in _JSON_ENDINGS:
             raise InputError(
                 "This is not valid JSON: it starts with neither { nor [. Save it again."
             )
         else:
-            yield from self._direct(name, [read_outline(text)])
+            yield self.report.take_whole(read_outline(text))
 
-    def _table(self, name: str, sheet: Sheet) -> Iterator[Item]:
-        if "claim" in sheet.columns and "parent" not in sheet.columns:
-            return self._direct(name, read_claims(sheet))
-        return self._direct(name, read_posts(sheet, self.options, self.report))
+    def _plain_text_in_folder(self, name: str, text: str) -> Iterator[Found]:
+        """Most text files in a folder are notes, so one is read only on positive signs."""
+        if sheet := _plain_table(text):
+            yield from self._table(name, sheet)
+        elif has_outline_signs(text) and not Path(name).name.lower().count("readme"):
+            yield self.report.take_whole(read_outline(text))
 
-    def _parse(self, text: str) -> Any:
-        return json_text.parse(self.options.checked(text))
+    def _workbook(self, name: str, sheets: list[Sheet], hidden: list[str]) -> Iterator[Found]:
+        if hidden:
+            self.report.note(
+                f"{name}: Skipped {counted(len(hidden), 'hidden sheet')}: {listed(hidden)}."
+            )
+        names = [f"{name}, sheet {sheet.name}" for sheet in sheets] if sheets[1:] else [name]
+        tables = [
+            Table(own, sheet, self._options(own)) for own, sheet in zip(names, sheets, strict=True)
+        ]
+        any_readable = any(table.holds_cases for table in tables)
+        for table in tables:
+            if any_readable and not table.holds_cases:
+                self.tables.append(table.sample())
+                self.report.note(f"{table.name}: Skipped, since no column is named like a text.")
+            else:
+                yield from self._read_table(table)
 
-    def _is_json_lines(self, lines: list[str]) -> bool:
-        """A whole value with more after it or, if the first line is bad, whole records after it."""
-        if len(lines) < 2 or lines[0].strip() == "[" or lines[0].rstrip().endswith(("[", "},")):
-            return False
-        for at, line in enumerate(lines):
-            try:
-                value = self._parse(line)
-            except InputError:
-                continue
-            # An inner line of one document can be a whole post, but it is indented.
-            starts_record = not line[0].isspace() and find_format(value)
-            if isinstance(value, dict | list) and (at == 0 or starts_record):
-                return True
-        return False
+    def _table(self, name: str, sheet: Sheet) -> Iterator[Found]:
+        return self._read_table(Table(name, sheet, self._options(name)))
 
-    def _records(self, name: str, texts: Iterable[tuple[str, str]]) -> Iterator[Item]:
-        """A file in which nothing can be read fails once, not once a line."""
-        held: list[Failure] | None = []
-        for place, outcome in self._outcomes(name, texts):
-            if isinstance(outcome, InputError):
-                failure = Failure(", ".join(filter(None, (name, place))), outcome)
-                if held is None:
-                    yield failure
-                elif len(held) < 10_000:
-                    held.append(failure)
-                continue
-            yield from held or ()
-            held = None
-            yield from outcome
-        if held is not None:
-            empty = Failure(name, InputError("The file is empty: its list holds no items."))
-            yield from self._direct("", held[:1] or [empty])
+    def _read_table(self, table: Table) -> Iterator[Found]:
+        if len(self.tables) < _TABLES_KEPT:
+            self.tables.append(table.sample())
+        return table.read(self.report)
 
-    def _outcomes(
-        self, name: str, texts: Iterable[tuple[str, str]]
-    ) -> Iterator[tuple[str, list[Item] | InputError]]:
-        for place, text in texts:
-            try:
-                value = self._parse(text)
-            except InputError as error:
-                yield place, error
-                continue
-            records = value if isinstance(value, list) else [value]
-            # Several Reddit listings saved in one array are each an array themselves.
-            records = [
-                r for inner in records for r in (inner if isinstance(inner, list) else [inner])
-            ]
-            for at, record in enumerate(records, 1):
-                inner = f"{place} item {at}".strip() if len(records) > 1 else place
-                try:
-                    yield inner, self._record(name, record)
-                except InputError as error:
-                    yield inner, error
+    def _columns(self, name: str) -> Mapping[str, str]:
+        return self.options.table_columns.get(name, self.options.columns)
 
-    def _record(self, name: str, record: Any) -> list[Item]:
-        found = format_of(record)
-        with shaped_as(found.name):
-            if isinstance(found, Whole):
-                return list(self._direct(name, [found.convert(record)]))
-            pooled = self._builder and self._builder.platform == found.platform
-            if not (pooled and (found.platform or name == self._builder_name)):
-                builder = ThreadBuilder(found.platform, self.report)
-                found.collect(record, builder)
-                earlier = list(self._flush())
-                self._builder, self._builder_name = builder, name
-                return earlier
-            assert self._builder is not None
-            found.collect(record, self._builder)
-            return []
+    def _options(self, name: str) -> Options:
+        return replace(self.options, columns=self._columns(name))
+
+
+def _ending(name: str) -> str:
+    return Path(_PACKED_ENDING.sub("", name.lower())).suffix
+
+
+def _plain_table(text: str) -> Sheet | None:
+    """The text as a table, if its header is known or its rows are plainly a grid."""
+    try:
+        sheet = delimited_sheet(text, {})
+    except InputError:
+        return None
+    return sheet if sheet.looks_like_a_table() else None

@@ -45,3 +45,22 @@ def _parse_deep(text: str) -> Any:
     except ijson.JSONError as error:
         raise InputError("This is not valid JSON, or it is cut off. Save it again.") from error
     return builder.value
+
+
+def is_json_lines(lines: list[str]) -> bool:
+    """A whole value with more after it or, if the first line is bad, whole records after it."""
+    if len(lines) < 2 or lines[0].strip() in ("[", "{") or lines[0].rstrip().endswith(("[", "},")):
+        return False
+    for at, line in enumerate(lines):
+        if not line.lstrip().startswith(("{", "[")):
+            continue
+        if len(line) > limits.DOCUMENT_BYTES.most:
+            return at == 0
+        try:
+            value = parse(line)
+        except InputError:
+            continue
+        # An inner line of one document can be a whole post, but it is indented.
+        if at == 0 or (isinstance(value, dict) and len(value) > 1 and not line[0].isspace()):
+            return True
+    return False

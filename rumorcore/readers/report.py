@@ -1,11 +1,21 @@
 """What an import found, so that nothing is lost in silence."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rumorcore.schema import Case, Claim
 from rumorcore.schema.errors import RumorcoreError
 
+RETWEETS = "Retweets"
+ADVERTS = "Adverts"
+NOTICES = "Notices"
+EARLIER_VERSIONS = "Earlier versions of edited posts"
+EMPTY = "Records that hold no post"
+"""The reasons for which a record is set aside."""
+
 _MOST_NOTES = 20
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -18,19 +28,39 @@ class Failure:
     def __str__(self) -> str:
         return f"{self.place}: {self.error}"
 
+    def within(self, name: str) -> "Failure":
+        return Failure(", ".join(filter(None, (name, self.place))), self.error)
+
 
 @dataclass
 class Report:
+    records: int = 0
+    """The rows, lines and list items that were taken in as posts."""
+    embedded: int = 0
+    """Posts that came only inside other records, such as what a retweet repeats."""
     posts: int = 0
+    duplicates: int = 0
+    set_aside: Counter[str] = field(default_factory=Counter)
+    refused: int = 0
+    """Posts in the rows and threads that became failures."""
     threads: int = 0
     claims: int = 0
-    duplicates: int = 0
     differing: int = 0
-    retweets: int = 0
     orphans: int = 0
     unseen_replies: int = 0
     failures: int = 0
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def unaccounted(self) -> int:
+        """Zero when an import is over: each record is kept, a copy, set aside or refused."""
+        ended = self.posts + self.duplicates + self.set_aside.total() + self.refused
+        return self.records + self.embedded - ended
+
+    def take_whole(self, case: Case) -> Case:
+        """Count the posts of a case that came complete, with no copies to merge."""
+        self.records += 0 if isinstance(case, Claim) else case.size
+        return case
 
     def add(self, case: Case) -> None:
         if isinstance(case, Claim):
@@ -51,12 +81,15 @@ class Report:
             self.notes.append("There are more notes like these.")
 
     def lines(self) -> list[str]:
-        found = [f"{_counted(self.posts, 'post')} in {_counted(self.threads, 'thread')}"]
-        found = found * bool(self.threads) + [_counted(self.claims, "claim")] * bool(self.claims)
+        found = []
+        if self.threads:
+            found.append(f"{counted(self.posts, 'post')} in {counted(self.threads, 'thread')}")
+        if self.claims:
+            found.append(counted(self.claims, "claim"))
         counts = {
             "Duplicates merged": self.duplicates,
             "Posts whose copies differed (the longest text was kept)": self.differing,
-            "Retweets set aside": self.retweets,
+            **{f"{reason} set aside": count for reason, count in sorted(self.set_aside.items())},
             "Replies whose parent is absent": self.orphans,
             "Further replies that the platform says exist": self.unseen_replies,
             "Items that could not be read": self.failures,
@@ -65,5 +98,12 @@ class Report:
         return [f"Read {' and '.join(found) or 'nothing'}.", *details, *self.notes]
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(names: Sequence[object]) -> str:
+    """The first few, and how many more there are."""
+    shown = ", ".join(map(str, names[:_MOST_NAMED]))
+    more = len(names) - _MOST_NAMED
+    return f"{shown} and {more:,} more" if more > 0 else shown

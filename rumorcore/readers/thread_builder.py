@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
-from rumorcore.readers.report import Failure, Report
+from rumorcore.readers.report import EARLIER_VERSIONS, EMPTY, RETWEETS, Failure, Report
 from rumorcore.schema import Cascade, Post, User, limits
 from rumorcore.schema.errors import InputError
 from rumorcore.schema.fields import Record, to_count, to_id
@@ -15,17 +15,28 @@ R = TypeVar("R", bound=Record)
 
 
 class ThreadBuilder:
-    def __init__(self, platform: str | None, report: Report) -> None:
+    """Builders with the same `scope` share their ids, and are pooled. None is a scope to itself."""
+
+    def __init__(self, platform: str | None, scope: str | None = None, name: str = "") -> None:
         self.platform = platform
-        self.report = report
+        self.scope = scope
+        self.name = name
+        self.records = 0
+        """How many records the reader took in for this builder."""
+        self.set_aside: Counter[str] = Counter()
+        self.notes: list[str] = []
         self._copies: dict[str, list[Post]] = defaultdict(list)
         self._profiles: dict[str, list[User]] = defaultdict(list)
         self._listed: Counter[str] = Counter()
+        self._absent: set[str] = set()
         self._sources: dict[str, str] = {}
         self._groups: dict[str, str] = {}
         self._replies: dict[str, int] = {}
         self._thread_replies: dict[str, int] = {}
         self._about: dict[str, dict[str, Any]] = {}
+        self._versions: dict[str, list[str]] = {}
+        self._reposts: dict[str, int] = {}
+        self._reposters: dict[str, set[str]] = defaultdict(set)
 
     def add(
         self,
@@ -35,53 +46,147 @@ class ThreadBuilder:
         group: str | None = None,
         replies: Any = None,
         thread_replies: Any = None,
+        reposts: Any = None,
         embedded: bool = False,
+        versions: Sequence[Any] | None = None,
         about: dict[str, Any] | None = None,
     ) -> None:
         """Take one copy of a post.
 
         `source` is the id of its thread's first post; `group` is any other name for its thread.
-        `replies` and `thread_replies` are the platform's counts of direct replies and of all.
-        An `embedded` copy came inside another post, so it is no duplicate. `about` holds fields
-        of the cascade, such as its label.
+        `replies`, `thread_replies` (at any depth) and `reposts` are the platform's own counts.
+        An `embedded` copy came inside another post, so it is no duplicate. `versions` are the ids
+        of an edited post, oldest first. `about` holds fields of the cascade, such as its label.
         """
-        if post not in self._copies[post.id]:
-            self._copies[post.id].append(post)
-        self._listed[post.id] += not (embedded or post.missing)
+        _add_copy(self._copies[post.id], post)
+        if not (embedded or post.missing):
+            self._listed[post.id] += 1
         if source:
             self._sources[post.id] = str(to_id(source))
         if group:
             self._groups[post.id] = group
-        for counts, count in ((self._replies, replies), (self._thread_replies, thread_replies)):
+        self._absent.discard(post.id)
+        for other in (post.parent, self._sources.get(post.id)):
+            if other and other not in self._copies:
+                self._absent.add(other)
+        for counts, count in zip(self._counts, (replies, thread_replies, reposts), strict=True):
             if count:
                 counts[post.id] = max(counts.get(post.id, 0), int(to_count(count) or 0))
+        if versions and len(versions) > 1:
+            self._add_versions([str(to_id(version)) for version in versions])
         if about:
             self._about[post.id] = about
 
     def add_stand_in(self, post_id: Any, parent: Any = None, **placing: Any) -> None:
         self.add(Post(id=post_id, parent=parent, text="", missing=True), **placing)
 
+    def add_repost(self, original: Any, user: Any) -> None:
+        """A repost is set aside, and leaves its author's name on the post that it repeats."""
+        self.set_aside[RETWEETS] += 1
+        if original and user:
+            self._reposters[str(original)].add(str(user))
+
     def add_user(self, user: User) -> str:
-        if user not in self._profiles[user.id]:
-            self._profiles[user.id].append(user)
+        _add_copy(self._profiles[user.id], user)
         return user.id
 
-    def cascades(self) -> Iterator[Cascade | Failure]:
+    def count_records(self) -> None:
+        """For a reader of nested JSON, whose records are the posts that it came across."""
+        if not self._listed and not self.set_aside:
+            self.set_aside[EMPTY] += 1
+        self.records = self._listed.total() + self.set_aside.total()
+
+    def completes(self, other: "ThreadBuilder") -> bool:
+        """Whether one holds posts that the other's replies name, and no id is in both."""
+        if self.platform and other.platform and self.platform != other.platform:
+            return False
+        mine, theirs = self._copies.keys(), other._copies.keys()
+        apart = mine.isdisjoint(other._absent) and theirs.isdisjoint(self._absent)
+        return not apart and self._listed.keys().isdisjoint(other._listed.keys())
+
+    def absorb(self, other: "ThreadBuilder") -> None:
+        self.platform = self.platform or other.platform
+        self.records += other.records
+        self.set_aside.update(other.set_aside)
+        self.notes += [note for note in other.notes if note not in self.notes[-5:]]
+        for post_id, posts in other._copies.items():
+            self._copies[post_id] += posts
+            self._absent.discard(post_id)
+        self._absent.update(name for name in other._absent if name not in self._copies)
+        for user_id, users in other._profiles.items():
+            for user in users:
+                _add_copy(self._profiles[user_id], user)
+        self._listed.update(other._listed)
+        self._sources |= other._sources
+        self._groups |= other._groups
+        self._about |= other._about
+        for versions in other._versions.values():
+            self._add_versions(versions)
+        for post_id, reposters in other._reposters.items():
+            self._reposters[post_id] |= reposters
+        for mine, theirs in zip(self._counts, other._counts, strict=True):
+            mine |= {name: max(count, mine.get(name, 0)) for name, count in theirs.items()}
+
+    def cascades(self, report: Report) -> Iterator[Cascade | Failure]:
         """One a conversation, earliest first."""
-        posts = {post_id: self._merged_post(copies) for post_id, copies in self._copies.items()}
-        self.report.duplicates += sum(max(count - 1, 0) for count in self._listed.values())
+        posts = {name: self._merged_post(copies, report) for name, copies in self._copies.items()}
+        self._add_reposts(posts)
+        self._keep_latest_versions(posts)
+        report.records += self.records
+        report.set_aside.update(self.set_aside)
+        report.duplicates += self._listed.total() - len(self._listed)
+        report.embedded += sum(not p.missing and p.id not in self._listed for p in posts.values())
+        for note in self.notes:
+            report.note(note)
         self._attach_to_sources(posts)
+        users = {user_id: self._merged_user(copies) for user_id, copies in self._profiles.items()}
         threads = [t for t in self._conversations(posts) if not all(post.missing for post in t)]
         for thread in sorted(threads, key=_earliest):
             try:
-                yield self._cascade(thread)
+                yield self._cascade(thread, users)
             except InputError as error:
+                report.refused += sum(not post.missing for post in thread)
                 yield Failure(f"thread {thread[0].id}", error)
 
-    def _merged_post(self, copies: list[Post]) -> Post:
+    @property
+    def _counts(self) -> tuple[dict[str, int], ...]:
+        return self._replies, self._thread_replies, self._reposts
+
+    def _add_reposts(self, posts: dict[str, Post]) -> None:
+        for post_id in (self._reposts.keys() | self._reposters.keys()) & posts.keys():
+            spread = {
+                "reposts": self._reposts.get(post_id),
+                "reposted_by": sorted(self._reposters.get(post_id, ())),
+            }
+            posts[post_id] = posts[post_id].model_copy(update=spread)
+
+    def _add_versions(self, versions: list[str]) -> None:
+        self._versions[versions[0]] = max(versions, self._versions.get(versions[0], []), key=len)
+
+    def _keep_latest_versions(self, posts: dict[str, Post]) -> None:
+        """An edited post keeps its first id, which replies name, and its last words."""
+        renamed: dict[str, str] = {}
+        for first, versions in self._versions.items():
+            if present := [posts.pop(version) for version in versions if version in posts]:
+                listed = [self._listed.pop(version, 0) for version in versions]
+                renamed |= dict.fromkeys(versions, first)
+                posts[first] = present[-1].model_copy(update={"id": first})
+                if present[-1].id in self._sources:
+                    self._sources.setdefault(first, self._sources[present[-1].id])
+                if any(listed):
+                    earlier = sum(map(bool, listed)) - 1
+                    self._listed[first] = sum(listed) - earlier
+                    self.set_aside[EARLIER_VERSIONS] += earlier
+        for post in list(posts.values()) if renamed else ():
+            if post.parent in renamed:
+                posts[post.id] = post.model_copy(update={"parent": renamed[post.parent]})
+        self._sources = {name: renamed.get(top, top) for name, top in self._sources.items()}
+
+    @staticmethod
+    def _merged_post(copies: list[Post], report: Report) -> Post:
         if len(copies) == 1:
             return copies[0]
-        self.report.differing += len({post.text for post in copies if not post.missing}) > 1
+        report.differing += len({post.text for post in copies if not post.missing}) > 1
         best_first = sorted(copies, key=lambda p: (p.missing, -len(p.text), -len(repr(p)), repr(p)))
         return _filled_in(best_first).model_copy(update={"missing": best_first[0].missing})
 
@@ -120,7 +225,7 @@ class ThreadBuilder:
             conversations.append([posts[key] for key in reached if key in posts])
         return conversations
 
-    def _cascade(self, thread: list[Post]) -> Cascade:
+    def _cascade(self, thread: list[Post], users: dict[str, User]) -> Cascade:
         present = [post for post in thread if not post.missing]
         limits.POSTS.check(len(present))
         answers = Counter(post.parent for post in present)
@@ -136,11 +241,11 @@ class ThreadBuilder:
 
         direct = sum(max(self._replies.get(p.id, 0) - answers[p.id], 0) for p in present)
         in_all = max(self._thread_replies.get(post.id, 0) for post in thread)
-        authors = sorted({post.user for post in present if post.user} & self._profiles.keys())
+        authors = {user for post in present for user in (post.user, *post.reposted_by)}
         cascade = Cascade(
             platform=self.platform,
             posts=thread,
-            users=[self._merged_user(self._profiles[author]) for author in authors],
+            users=[users[author] for author in authors if author in users],
             unseen_replies=max(direct, in_all - sum(bool(post.parent) for post in present)),
         )
         about: dict[str, Any] = {"id": cascade.source.id}
@@ -153,6 +258,11 @@ class ThreadBuilder:
         if len(copies) == 1:
             return copies[0]
         return _filled_in(sorted(copies, key=lambda user: (-len(repr(user)), repr(user))))
+
+
+def _add_copy(copies: list[R], copy: R) -> None:
+    if not copies or copies[-1] != copy:
+        copies.append(copy)
 
 
 def _filled_in(copies: list[R]) -> R:

@@ -40,12 +40,7 @@ class LimitError(InputError):
 
 
 class ColumnsError(InputError):
-    """A table whose columns the user has to name. Carries its first rows, for a preview."""
-
-    def __init__(self, message: str, header: list[str], rows: list[list[str]]) -> None:
-        super().__init__(message)
-        self.header = header
-        self.rows = rows
+    """A table whose columns the user has to name."""
 
 
 class OutputError(RumorcoreError):

@@ -17,7 +17,7 @@ from pydantic import (
 )
 from pydantic_core import PydanticUseDefault
 
-from rumorcore.schema.errors import InputError
+from rumorcore.schema.errors import InputError, Remedy
 
 FORMAT_VERSION = 1
 NON_RUMOR = "non-rumor"
@@ -29,7 +29,7 @@ DateOrder = Literal["dmy", "mdy"]
 _LABEL_SPELLINGS = {label: label for label in CLAIM_LABELS} | dict.fromkeys(
     ("nonrumor", "nonrumour", "nonrumors", "nonrumours", "notarumor", "notarumour"), NON_RUMOR
 )
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d{2}", re.IGNORECASE)
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d{2,3}", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TWITTER_TIME = re.compile(r"\w{3} \w{3} \d\d \d\d:\d\d:\d\d \+0000 \d{4}")
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})[/.-](\d{1,2})[/.-](?:\d{4}|\d{2})(?!\d)")
@@ -39,6 +39,10 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _BLANKS = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none"})
 _ZONE_HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _ZONE_HOURS |= {"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "BST": 1, "JST": 9}
+_ZONE_HOURS |= {"UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "MSK": 3, "WAT": 1, "SAST": 2, "EAT": 3}
+_ZONE_HOURS |= {"BRT": -3, "HKT": 8, "SGT": 8, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12}
+# dateutil reads "GMT+2" as POSIX does, two hours west. A browser adds the zone's name in brackets.
+_NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?([+-]\d[\d:]*)(?: \(.*\))?")
 
 
 def is_blank(value: Any) -> bool:
@@ -55,13 +59,17 @@ def to_text(value: Any) -> Any:
     return _SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value
 
 
+def rounded_id(value: Any) -> InputError:
+    return InputError(
+        f"The id {value} was rounded by a spreadsheet, which keeps only 15 digits of a number. "
+        "Export the file again, and import its id columns as text."
+    )
+
+
 def to_id(value: Any) -> Any:
     rounded = isinstance(value, float) and abs(value) >= 1e15
     if rounded or (isinstance(value, str) and _ROUNDED.fullmatch(value.strip())):
-        raise InputError(
-            f"The id {value} was rounded by a spreadsheet, which keeps only 15 digits of a number. "
-            "Export the file again, and import its id columns as text."
-        )
+        raise rounded_id(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     value = to_text(value)
@@ -71,6 +79,8 @@ def to_id(value: Any) -> Any:
 def to_label(value: Any) -> str | None:
     """Our own labels in any spelling; other class names as they are."""
     label = "" if value is None else " ".join(str(value).split())
+    if _SURROGATE.search(label):
+        raise InputError(f"The label {label[:60]!a} is cut in the middle of a character. Mend it.")
     return _LABEL_SPELLINGS.get(re.sub(r"[\s_-]", "", label).casefold(), label) or None
 
 
@@ -137,18 +147,28 @@ def _parse_time(written: str, order: DateOrder | None) -> datetime:
     settled = date_order_of(written) or order
     if match and not settled and int(match[1]) != int(match[2]):
         raise InputError(
-            f"The date '{written}' could be day first or month first. Give the date order "
-            "(--date-order dmy or mdy), or write dates like 2026-03-01."
+            f"The date '{written}' could be day first or month first.",
+            Remedy("date_order", "Give the order of day and month", "dmy or mdy"),
         )
     moment = parser.parse(
-        written,
+        _NAMED_OFFSET.sub(r"\1", written),
         dayfirst=bool(match) and settled == "dmy",
         default=datetime(1, 1, 1),
-        tzinfos={name: hours * 3600 for name, hours in _ZONE_HOURS.items()},
+        tzinfos=_zone_offset,
     )
     if moment.year == 1:
         raise ValueError("no year")
     return moment
+
+
+def _zone_offset(name: str | None, offset: int | None) -> int | None:
+    if offset is not None or name is None:
+        return offset
+    if name not in _ZONE_HOURS:
+        raise InputError(
+            f"The time zone {name} is ambiguous or unknown. Write its offset, such as +05:30."
+        )
+    return _ZONE_HOURS[name] * 3600
 
 
 def _known_version(version: int) -> int:

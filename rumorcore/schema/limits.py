@@ -24,7 +24,11 @@ class Limit:
 DOCUMENT_BYTES = Limit(
     50 * MB, "50 MB a document or line", "Split it, or save it as JSON Lines with one item a line."
 )
-UNPACKED_BYTES = Limit(200 * MB, "200 MB unpacked from a zip", "Zip fewer threads at a time.")
+UNPACKED_BYTES = Limit(200 * MB, "200 MB unpacked", "Pack fewer threads at a time.")
+WORKBOOK_BYTES = Limit(50 * MB, "50 MB unpacked from a workbook", "Save it as CSV, or split it.")
+CELLS = Limit(
+    100_000_000, "100 million cells, filled or not", "Copy the filled cells to a new file."
+)
 POSTS = Limit(20_000, "20,000 posts a cascade", "Keep the earliest posts, or one branch.")
 NESTING = Limit(
     1_000, "1,000 levels of nesting", "List the posts flat, each with the id of its parent."

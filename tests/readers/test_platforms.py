@@ -107,7 +107,8 @@ def test_a_mastodon_link_split_over_spans_is_whole():
 def test_a_retweet_is_set_aside_and_what_it_repeats_is_kept():
     retweet = tweet_v1(1, id_str="77", in_reply_to_status_id_str=None, retweeted_status=tweet_v1(0))
     (cascade,), report = imported([retweet])
-    assert (list(parents_of(cascade)), report.retweets) == ([TWEET_IDS[0]], 1)
+    assert (list(parents_of(cascade)), report.set_aside) == ([TWEET_IDS[0]], {"Retweets": 1})
+    assert cascade.source.reposted_by == ["1"]
 
 
 def test_many_conversations_become_many_cascades():

@@ -65,11 +65,11 @@ def test_rounded_ids_are_named_as_the_cause(content):
         read_table(content)
 
 
-def test_unknown_columns_are_asked_for_with_a_preview():
+def test_unknown_columns_are_asked_for():
     content = table("a,b,c,d,e")
     with pytest.raises(ColumnsError, match="--column text=NAME") as asked:
         read_table(content)
-    assert (asked.value.header, len(asked.value.rows)) == (list("abcde"), 3)
+    assert "a, b, c, d, e" in asked.value.cause and "--" not in asked.value.cause
     columns = dict(zip(("id", "parent", "text", "user", "time"), "ABCDE", strict=True))
     assert read_table(content, columns=columns) == read_table(CLEAN)
 

@@ -1,25 +1,29 @@
-"""Bluesky's `getPostThread` and `getPostThreadV2`."""
+"""Bluesky's `getPostThread` and `getPostThreadV2`, and its lists of posts and feeds."""
 
-from typing import Any
-
+from rumorcore.readers.json_shapes import Json
 from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, User, limits
 
-Json = dict[str, Any]
-
 
 def matches(record: Json) -> bool:
-    thread = record.get("thread", record)
+    thread = record.get("thread") or record.get("posts") or record
     first = thread[0] if isinstance(thread, list) and thread else thread
     if not isinstance(first, dict):
         return False
     post = first["post"] if isinstance(first.get("post"), dict) else first
-    return str(post.get("uri", "")).startswith("at://") and "text" not in post
+    is_view = "thread" in record or not post.keys().isdisjoint(("record", "notFound", "blocked"))
+    return is_view and str(post.get("uri", "")).startswith("at://") and "text" not in post
 
 
 def collect(record: Json, builder: ThreadBuilder) -> None:
     thread = record.get("thread", record)
-    if isinstance(thread, list):
+    if "posts" in record:
+        for view in record["posts"]:
+            _add({"post": view}, None, builder, view["uri"])
+    elif "reasonRepost" in str((record.get("reason") or {}).get("$type")):
+        builder.add_repost(_uri(record), builder.add_user(_user(record["reason"]["by"])))
+        _add(record, None, builder, _uri(record), embedded=True)
+    elif isinstance(thread, list):
         _collect_flat(thread, builder)
     else:
         _collect_nested({"post": thread} if "record" in thread else thread, builder)
@@ -51,7 +55,9 @@ def _collect_flat(items: list[Json], builder: ThreadBuilder) -> None:
         last_at[depth] = item["uri"]
 
 
-def _add(node: Json, parent: str | None, builder: ThreadBuilder, group: str) -> None:
+def _add(
+    node: Json, parent: str | None, builder: ThreadBuilder, group: str, embedded: bool = False
+) -> None:
     view = node.get("post")
     if not view:
         builder.add_stand_in(node["uri"], parent, group=group)
@@ -59,7 +65,6 @@ def _add(node: Json, parent: str | None, builder: ThreadBuilder, group: str) -> 
     record, author = view["record"], view["author"]
     reply = record.get("reply") or {}
     attachments = _embedded(view.get("embed") or record.get("embed") or {})
-    # The text shows a shortened address; the whole one is in a facet.
     attachments += [
         Attachment(kind="link", url=feature["uri"])
         for facet in record.get("facets") or []
@@ -69,14 +74,37 @@ def _add(node: Json, parent: str | None, builder: ThreadBuilder, group: str) -> 
     post = Post(
         id=view["uri"],
         parent=(reply.get("parent") or {}).get("uri") or parent,
-        text=record.get("text") or "",
+        text=_text(record),
         user=builder.add_user(_user(author)),
         time=record.get("createdAt") or view.get("indexedAt"),
         url=_link(view["uri"], author.get("handle")),
         attachments=attachments,
     )
     source = (reply.get("root") or {}).get("uri")
-    builder.add(post, source=source, group=group, replies=view.get("replyCount"))
+    builder.add(
+        post,
+        source=source,
+        group=group,
+        replies=view.get("replyCount"),
+        reposts=view.get("repostCount"),
+        embedded=embedded,
+    )
+
+
+def _text(record: Json) -> str:
+    """The text shows a shortened address. The whole one is in a facet, which counts in bytes."""
+    text = (record.get("text") or "").encode(errors="replace")
+    links = [
+        (facet["index"]["byteStart"], facet["index"]["byteEnd"], feature["uri"].encode())
+        for facet in record.get("facets") or []
+        for feature in facet["features"]
+        if feature.get("uri") and "index" in facet
+    ]
+    for start, end, link in sorted(links, reverse=True):
+        shown = text[start:end].removesuffix(b"...").removesuffix("…".encode())
+        if b"." in shown and shown in link:
+            text = text[:start] + link + text[end:]
+    return text.decode(errors="replace")
 
 
 def _link(uri: str, handle: str | None) -> str:
@@ -92,7 +120,7 @@ def _embedded(embed: Json) -> list[Attachment]:
     if "/app.bsky.feed.post/" in quoted.get("uri", ""):
         # The rumor can be in the quoted post's own card or picture.
         inner = [part.text for shown in quoted.get("embeds") or [] for part in _shown(shown)]
-        text = "\n".join(filter(None, [(quoted.get("value") or {}).get("text"), *inner]))
+        text = "\n".join(filter(None, [_text(quoted.get("value") or {}), *inner]))
         link = _link(quoted["uri"], (quoted.get("author") or {}).get("handle"))
         found.append(Attachment(kind="quote", text=text, url=link))
     return found + _shown(embed)
@@ -115,12 +143,13 @@ def _shown(embed: Json) -> list[Attachment]:
 
 
 def _user(author: Json) -> User:
-    verification = author.get("verification")
+    verification = author.get("verification") or {}
+    statuses = (verification.get("verifiedStatus"), verification.get("trustedVerifierStatus"))
     return User(
         id=author["did"],
         name=author.get("displayName"),
         handle=author.get("handle"),
         description=author.get("description") or "",
-        verified=verification.get("verifiedStatus") == "valid" if verification else None,
+        verified="valid" in statuses if verification else None,
         created=author.get("createdAt"),
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from rumorcore.readers.platforms import reddit, twitter_v1
-from rumorcore.readers.report import Failure, Report
+from rumorcore.readers.report import EMPTY, Failure, Report
 from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.readers.validation import shaped_as
 from rumorcore.schema import Cascade, Post
@@ -15,6 +15,7 @@ from rumorcore.schema.fields import NON_RUMOR
 
 _SOURCE_FOLDERS = ("source-tweets", "source-tweet")
 _REPLY_FOLDERS = ("reactions", "replies")
+_FOLLOWS = "who-follows-whom.dat"
 
 ReadBytes = Callable[[str], bytes]
 
@@ -49,7 +50,7 @@ def read_threads(
 def follow_edges(listing: bytes, cascade: Cascade) -> list[tuple[str, str]]:
     """The lines of a `who-follows-whom.dat` that join two of this thread's authors."""
     authors = {post.user for post in cascade.posts}
-    pairs = (line.split() for line in listing.decode().splitlines())
+    pairs = (line.split() for line in listing.decode(errors="replace").splitlines())
     return sorted({(p[0], p[1]) for p in pairs if len(set(p)) == 2 and authors.issuperset(p)})
 
 
@@ -65,7 +66,7 @@ def _read_thread(
     if first is None:
         raise InputError("The thread has no source post.")
     on_reddit = reddit.matches(first)
-    builder = ThreadBuilder("reddit" if on_reddit else "twitter", report)
+    builder = ThreadBuilder("reddit" if on_reddit else "twitter")
 
     def post_of(record: Any) -> Post | None:
         if not on_reddit:
@@ -79,12 +80,14 @@ def _read_thread(
     if source is None:
         raise InputError("The thread's source post has no text.")
     # structure.json omits posts and can be garbled, so the posts' own parents are trusted instead.
-    builder.add(source.model_copy(update={"parent": None}))
-    for post in filter(None, map(post_of, records(_REPLY_FOLDERS))):
-        if post.id == source.id:
-            report.duplicates += 1
+    source = source.model_copy(update={"parent": None})
+    builder.add(source)
+    for post in map(post_of, records(_REPLY_FOLDERS)):
+        if post is None:
+            builder.set_aside[EMPTY] += 1
         else:
-            builder.add(post, source=source.id)
+            builder.add(source if post.id == source.id else post, source=source.id)
+    builder.count_records()
 
     parts = folder.split("/")
     about: dict[str, Any] = {}
@@ -96,13 +99,12 @@ def _read_thread(
         about["label"] = NON_RUMOR
     elif "annotation.json" in files:
         about["label"] = _label(_parsed("annotation.json", read(folder + "annotation.json")))
-    for cascade in builder.cascades():
+    follows = read(folder + _FOLLOWS) if _FOLLOWS in files else b""
+    for cascade in builder.cascades(report):
         if isinstance(cascade, Failure):
             yield cascade
             continue
-        if "who-follows-whom.dat" in files:
-            about["follows"] = follow_edges(read(folder + "who-follows-whom.dat"), cascade)
-        yield cascade.model_copy(update=about)
+        yield cascade.model_copy(update=about | {"follows": follow_edges(follows, cascade)})
 
 
 def _parsed(file: str, content: bytes) -> Any:

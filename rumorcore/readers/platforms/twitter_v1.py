@@ -3,23 +3,31 @@
 from html import unescape
 from typing import Any
 
+from rumorcore.readers.json_shapes import Json
 from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, User
 
-Json = dict[str, Any]
-
 
 def matches(record: Json) -> bool:
-    return "statuses" in record or "id_str" in record or "in_reply_to_status_id" in record
+    if "search_metadata" in record:
+        return "statuses" in record
+    has_text = "full_text" in record or "text" in record
+    has_ids = "id_str" in record or record.keys() >= {"id", "in_reply_to_status_id"}
+    return has_text and has_ids and not isinstance(record.get("user"), str)
 
 
 def collect(record: Json, builder: ThreadBuilder) -> None:
     for tweet in record.get("statuses", [record]):
         retweeted = tweet.get("retweeted_status")
-        builder.report.retweets += bool(retweeted)
+        if retweeted:
+            builder.add_repost(_id(retweeted), _author(tweet, builder))
         kept = retweeted or tweet
         builder.add(
-            post_of(kept, builder), replies=kept.get("reply_count"), embedded=bool(retweeted)
+            post_of(kept, builder),
+            source=kept.get("conversation_id_str"),
+            replies=kept.get("reply_count"),
+            reposts=kept.get("retweet_count"),
+            embedded=bool(retweeted),
         )
 
 
@@ -32,9 +40,18 @@ def text_of(tweet: Json) -> str:
     return unescape(whole.get("full_text") or tweet.get("text") or "")
 
 
+def _id(tweet: Json) -> Any:
+    return tweet.get("id_str") or tweet["id"]
+
+
+def _author(tweet: Json, builder: ThreadBuilder) -> Any:
+    author = tweet.get("user")
+    return builder.add_user(user_of(author)) if author else tweet.get("user_id_str")
+
+
 def post_of(tweet: Json, builder: ThreadBuilder) -> Post:
     author = tweet.get("user")
-    tweet_id = tweet.get("id_str") or tweet["id"]
+    tweet_id = _id(tweet)
     attachments = attachments_of(tweet.get("extended_tweet") or tweet)
     if quoted := tweet.get("quoted_status"):
         link = link_to(quoted.get("id_str"), (quoted.get("user") or {}).get("screen_name"))
@@ -43,7 +60,7 @@ def post_of(tweet: Json, builder: ThreadBuilder) -> Post:
         id=tweet_id,
         parent=tweet.get("in_reply_to_status_id_str") or tweet.get("in_reply_to_status_id"),
         text=text_of(tweet),
-        user=builder.add_user(user_of(author)) if author else tweet.get("user_id_str"),
+        user=_author(tweet, builder),
         time=tweet.get("created_at"),
         url=link_to(tweet_id, author and author.get("screen_name")),
         attachments=attachments,

@@ -1,26 +1,37 @@
 """X's API v2 and twarc2: a page of `data` with `includes`, or one flattened tweet."""
 
 from html import unescape
-from typing import Any
 
+from rumorcore.readers.json_shapes import Json
 from rumorcore.readers.platforms.twitter_v1 import link_to
 from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, User
 
-Json = dict[str, Any]
-
-_TWEET_FIELDS = {"author_id", "conversation_id", "referenced_tweets", "edit_history_tweet_ids"}
+_OWN_FIELDS = {"referenced_tweets", "edit_history_tweet_ids", "public_metrics", "note_tweet"}
+_PLAIN_FIELDS = {"id", "text", "author_id", "conversation_id", "created_at", "in_reply_to_user_id"}
+_PLAIN_FIELDS |= {"lang", "source", "possibly_sensitive", "reply_settings", "entities", "geo"}
+_PLAIN_FIELDS |= {"attachments", "context_annotations", "__twarc"}
 
 
 def matches(record: Json) -> bool:
+    if isinstance(record.get("meta"), dict) and "result_count" in record["meta"]:
+        return True
+    if "text" in record:
+        return _is_tweet(record) and (
+            not record.keys().isdisjoint({*_OWN_FIELDS, "author_id", "conversation_id"})
+        )
     data = record.get("data")
     first = data[0] if isinstance(data, list) and data else data
-    is_empty_page = isinstance(record.get("meta"), dict) and "result_count" in record["meta"]
-    return (
-        is_empty_page
-        or (isinstance(first, dict) and "id" in first and "text" in first)
-        or ("text" in record and not _TWEET_FIELDS.isdisjoint(record))
-    )
+    return isinstance(first, dict) and _is_tweet(first)
+
+
+def _is_tweet(record: Json) -> bool:
+    """It has a field that only X writes, or none that X does not."""
+    if "text" not in record or not str(record.get("id")).isdigit():
+        return False
+    others = record.keys() - _PLAIN_FIELDS
+    has_profile = others == {"author"} and isinstance(record["author"], dict)
+    return bool(others & _OWN_FIELDS) or not others or has_profile
 
 
 def collect(record: Json, builder: ThreadBuilder) -> None:
@@ -36,8 +47,17 @@ def collect(record: Json, builder: ThreadBuilder) -> None:
     page = _Page(includes, [*referenced, *tweets], builder)
     for tweet in tweets:
         page.add(tweet, embedded=False)
+    attached = _only_quoted([*referenced, *tweets]) - {own.get("conversation_id") for own in tweets}
     for tweet in referenced:
-        page.add(tweet, embedded=True)
+        if tweet["id"] not in attached:
+            page.add(tweet, embedded=True)
+
+
+def _only_quoted(tweets: list[Json]) -> set[str]:
+    """The tweets that are here to be shown inside others, and are part of no conversation."""
+    references = [other for tweet in tweets for other in tweet.get("referenced_tweets") or []]
+    quoted = {other["id"] for other in references if other["type"] == "quoted"}
+    return quoted - {other["id"] for other in references if other["type"] != "quoted"}
 
 
 def without_retweet_prefix(text: str) -> str:
@@ -59,25 +79,33 @@ class _Page:
 
     def add(self, tweet: Json, embedded: bool) -> None:
         references = {other["type"]: other["id"] for other in tweet.get("referenced_tweets") or []}
+        author = tweet.get("author") or tweet.get("author_user")
+        author = author or self.users.get(tweet.get("author_id"))
+        user = self.builder.add_user(_user(author)) if author else tweet.get("author_id")
         if original := references.get("retweeted"):
-            self.builder.report.retweets += not embedded
+            if not embedded:
+                self.builder.add_repost(original, user)
             if original not in self.tweets:
                 text = without_retweet_prefix(_text(tweet))
                 self.builder.add(Post(id=original, text=text), embedded=True)
             return
-        author = tweet.get("author") or self.users.get(tweet.get("author_id"))
         post = Post(
             id=tweet["id"],
             parent=references.get("replied_to"),
             text=_text(tweet),
-            user=self.builder.add_user(_user(author)) if author else tweet.get("author_id"),
+            user=user,
             time=tweet.get("created_at"),
             url=link_to(tweet["id"], author and author.get("username")),
             attachments=self._attachments(tweet, references.get("quoted")),
         )
-        replies = (tweet.get("public_metrics") or {}).get("reply_count")
+        counts = tweet.get("public_metrics") or {}
         self.builder.add(
-            post, source=tweet.get("conversation_id"), replies=replies, embedded=embedded
+            post,
+            source=tweet.get("conversation_id"),
+            replies=counts.get("reply_count"),
+            reposts=counts.get("retweet_count", counts.get("repost_count")),
+            embedded=embedded,
+            versions=tweet.get("edit_history_tweet_ids"),
         )
 
     def _attachments(self, tweet: Json, quoted: str | None) -> list[Attachment]:
@@ -85,9 +113,12 @@ class _Page:
         if quoted:
             text = _text(self.tweets[quoted]) if quoted in self.tweets else ""
             found.append(Attachment(kind="quote", text=text, url=link_to(quoted, None)))
-        for link in (tweet.get("entities") or {}).get("urls") or []:
+        parts = (tweet, tweet.get("note_tweet") or {})
+        links = [link for part in parts for link in (part.get("entities") or {}).get("urls") or []]
+        for link in links:
             url = link.get("unwound_url") or link.get("expanded_url") or link["url"]
-            if "media_key" not in link and f"/status/{quoted or tweet['id']}" not in url:
+            is_own = "media_key" in link or f"/status/{quoted or tweet['id']}" in url
+            if not is_own and all(url != other.url for other in found):
                 text = "\n".join(filter(None, (link.get("title"), link.get("description"))))
                 found.append(Attachment(kind="link", text=text, url=url))
         attached = tweet.get("attachments") or {}

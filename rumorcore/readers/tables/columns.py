@@ -1,42 +1,69 @@
 """The usual names of a table's columns."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
-from rumorcore.schema.errors import InputError
+# A post's id or link. In a table of comments, these name the post that is commented on.
+_POST_IDS = "post_id tweet_id status_id submission_id video_id aweme_id media_id"
+_POST_LINKS = "post_url post_link tweet_url tweet_link video_url video_link submission_url"
+_COMMENT_IDS = "comment_id cid reply_id"
+_COMMENT_TEXTS = "comment_text comment_body comment_content comment_message reply_text"
+_COMMENT_PARENTS = "parent_comment_id reply_to_comment_id comment_parent_id"
 
 # For each field, best first. Case, spaces and punctuation do not count.
 USUAL_NAMES = {
-    "id": "uri id post_id tweet_id comment_id status_id message_id reply_id claim_id id_str no",
+    "id": f"uri id {_COMMENT_IDS} {_POST_IDS} message_id claim_id id_str no",
     "parent": "parent parent_id to_post_uri to_tweetid referenced_tweets.replied_to.id reply_to "
-    "in_reply_to in_reply_to_id in_reply_to_status_id_str in_reply_to_status_id reply_to_id "
-    "replying_to replies_to in_reply_to_tweet_id parent_post parent_post_id parent_comment_id",
-    "text": "text full_text body content comment message post tweet post_text tweet_text "
-    "comment_text selftext reply",
-    "title": "title",
-    "user": "user_id user_did author_id author.id user author account poster posted_by",
-    "handle": "handle user_handle user_screen_name author.username screen_name username",
-    "name": "user_display_name author.name display_name author_name",
-    "time": "time timestamp_utc created_utc created_at timestamp datetime date_time date created "
-    "posted posted_at published published_at local_time",
-    "url": "url permalink link post_url tweet_url source_url",
+    "in_reply_to_status_id_str in_reply_to_status_id in_reply_to_id in_reply_to_tweet_id "
+    "reply_to_id reply_to_message_id reply_to_msg_id in_reply_to replying_to replies_to "
+    f"{_COMMENT_PARENTS} parent_post parent_post_id parent_tweet_id parent_uri reply_parent",
+    "text": f"{_COMMENT_TEXTS} text full_text body content comment message post tweet post_text "
+    "tweet_text selftext reply text_original text_display raw_content post_body post_content "
+    "message_text caption",
+    "title": "title post_title submission_title video_title",
+    "user": "comment_author user_id user_did author_id author_did author_channel_id user author "
+    "account poster posted_by commenter sender",
+    "handle": "handle user_handle user_screen_name author_username author_handle screen_name "
+    "user_username username",
+    "name": "user_display_name author_name display_name author_display_name author_fullname "
+    "author_full author user account",
+    "time": "comment_created_utc comment_created_at comment_published_at comment_time comment_date "
+    "unix_timestamp time timestamp_utc created_utc created_at timestamp datetime date_time date "
+    "created posted posted_at published published_at create_time created_time local_time",
+    "date": "date",
+    "url": f"comment_url url permalink link {_POST_LINKS} source_url",
     "thread": "thread thread_id conversation_id conversation to_root_post_uri link_id cascade "
-    "cascade_id root_id",
+    "cascade_id root_id root_uri reply_root",
+    "source_text": "source_text",
+    "source_url": "",
+    "source_user": "post_author submission_author",
+    "source_time": "post_created_utc post_created_at post_date post_time",
     "label": "label verdict veracity class rating",
     "event": "event story topic",
     "platform": "platform",
-    "description": "user_description author.description bio",
-    "followers": "followers user_followers followers_count author.public_metrics.followers_count",
-    "following": "following user_friends friends_count following_count "
-    "author.public_metrics.following_count",
-    "posts": "user_tweets statuses_count author.public_metrics.tweet_count",
-    "verified": "verified user_verified author.verified",
-    "created": "user_timestamp_utc user_created_at author.created_at account_created",
+    "description": "user_description author_description bio author_bio",
+    "followers": "followers user_followers followers_count author.public_metrics.followers_count "
+    "user_followers_count author_followers author_followers_count",
+    "following": "following user_friends friends_count following_count user_friends_count "
+    "author.public_metrics.following_count author_following",
+    "posts": "user_tweets statuses_count author.public_metrics.tweet_count user_statuses_count",
+    "verified": "verified user_verified author_verified",
+    "created": "user_timestamp_utc user_created_at author_created_at account_created user_created",
     "replies": "reply_count public_metrics.reply_count replies_count",
+    "thread_replies": "num_comments",
+    "reposts": "retweet_count public_metrics.retweet_count repost_count retweets reposts shares "
+    "share_count retweets_count reblogs_count",
+    "is_reply": "is_reply",
+    "is_retweet": "is_retweet",
+    "is_advert": "is_ad promoted",
     "retweeted": "retweeted_id referenced_tweets.retweeted.id",
     "retweeted_user": "retweeted_user_id",
+    "retweeted_text": "",
     "quoted": "quoted_uri quoted_id referenced_tweets.quoted.id",
+    "quoted_text": "quoted_text quote_body",
+    "community_note": "community_note",
     "card_link": "card_link",
     "card_title": "card_title",
     "card_description": "card_description",
@@ -48,42 +75,55 @@ USUAL_NAMES = {
     "speaker": "speaker claimant claim_source",
     "publisher": "publisher evidence_source source domain site",
 }
-CHOOSABLE = (
-    *("text", "id", "parent", "user", "time", "url", "thread", "label", "event"),
-    *("claim", "evidence", "speaker", "publisher"),
-)
+POST_FIELDS = ("text", "id", "parent", "thread", "user", "time", "url", "label", "event")
+CLAIM_FIELDS = ("claim", "evidence", "speaker", "publisher")
 
 
 def bare_name(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-_RANKS = {
-    bare_name(name): (field, rank)
-    for field, names in USUAL_NAMES.items()
-    for rank, name in enumerate(names.split())
-}
+def bare_names(names: str) -> frozenset[str]:
+    return frozenset(map(bare_name, names.split()))
 
 
-@lru_cache(maxsize=1_000)
+_OF_A_POST = bare_names(f"{_POST_IDS} {_POST_LINKS}")
+_OF_A_COMMENT = bare_names(f"{_COMMENT_IDS} {_COMMENT_TEXTS} {_COMMENT_PARENTS} comment")
+_RANKS: dict[str, list[tuple[str, int]]] = defaultdict(list)
+for _field, _names in USUAL_NAMES.items():
+    for _rank, _name in enumerate(_names.split()):
+        _RANKS[bare_name(_name)].append((_field, _rank))
+
+
+@lru_cache(maxsize=10_000)
 def field_named(name: str) -> str:
-    """The field that a column of this name holds, or "" for none."""
-    return _RANKS.get(bare_name(name), ("", 0))[0]
+    """The field that a column of this name most likely holds, or "" for none."""
+    return _RANKS.get(bare_name(name), [("", 0)])[0][0]
 
 
-def check_fields(chosen: Mapping[str, str]) -> None:
-    for field in chosen:
-        if field not in USUAL_NAMES:
-            raise InputError(f"A column cannot hold '{field}'. Choose from {', '.join(CHOOSABLE)}.")
+def names_a_post(name: str) -> bool:
+    return bare_name(name) in _OF_A_POST
 
 
-def find_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
-    """The column of each field. The user's choices come before the usual names."""
-    names = [bare_name(name) for name in header]
-    wanted = {field: bare_name(name) for field, name in chosen.items() if name}
-    found = {field: names.index(name) for field, name in wanted.items() if name in names}
-    usual = sorted((_RANKS[name][::-1], at) for at, name in enumerate(names) if name in _RANKS)
-    for (_, field), at in usual:
-        if at not in found.values() and field not in chosen:
-            found.setdefault(field, at)
+def names_a_comment(name: str) -> bool:
+    return bare_name(name) in _OF_A_COMMENT
+
+
+def usual_columns(header: Sequence[str]) -> dict[str, list[int]]:
+    """For each field, the columns that have one of its usual names, best first."""
+    ranked = sorted(
+        (rank, at, field)
+        for at, name in enumerate(header)
+        for field, rank in _RANKS.get(bare_name(name), ())
+    )
+    found: dict[str, list[int]] = {}
+    for _, at, field in ranked:
+        found.setdefault(field, []).append(at)
     return found
+
+
+def column_named(header: Sequence[str], name: str) -> int | None:
+    if name in header:
+        return header.index(name)
+    bare = bare_name(name)
+    return next((at for at, own in enumerate(header) if bare and bare_name(own) == bare), None)

@@ -1,29 +1,30 @@
 """A table of labels and events, joined to cases by id or link."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rumorcore.readers.sources import Options, Upload, is_zip, open_source, open_zip
-from rumorcore.readers.tables.posts import cell_id
-from rumorcore.readers.tables.sheet import find_sheet, text_candidates, workbook_candidates
+from rumorcore.readers.permalinks import parse_permalink
+from rumorcore.readers.sources import Options, Upload
+from rumorcore.readers.tables.columns import column_named, usual_columns
+from rumorcore.readers.tables.files import read_sheets
+from rumorcore.readers.tables.ids import cell_id, check_digits_kept
+from rumorcore.readers.tables.matching import holds_verdicts
+from rumorcore.readers.tables.sheet import Sheet
 from rumorcore.schema import Cascade, Case
 from rumorcore.schema.errors import InputError
 from rumorcore.schema.fields import is_blank, to_label
 
 _KEY_FIELDS = ("id", "thread", "url")
 _NAMED_UNMATCHED = 20
-# A post's own key within its link, which is the same however the link is spelt.
-_POST_IN_LINK = re.compile(
-    r"/status(?:es)?/(\d+)|/@[^/]+/(\d+)|/(?:post|app\.bsky\.feed\.post)/(\w{13})\b"
-    r"|/comments/\w+/[^/]*/(\w+)|/comments/(\w+)|^t[13]_(\w+)$"
-)
-_LINK_DRESSING = re.compile(r"^https?://(?:www\.)?|/$", re.IGNORECASE)
+_DRESSING = re.compile(r"^https?://(?:www\.)?|/$|^t[13]_", re.IGNORECASE)
+_GUARD = re.compile(r"^'(?=[=+@-])")  # which keeps a spreadsheet from running the cell
 
 
 def _key(written: str) -> str:
-    post = _POST_IN_LINK.search(written)
-    return next(filter(None, post.groups())) if post else _LINK_DRESSING.sub("", written)
+    """A post's own id, which is the same however its link is spelt."""
+    link = parse_permalink(written)
+    return link.id if link else _DRESSING.sub("", _GUARD.sub("", written))
 
 
 @dataclass
@@ -43,11 +44,12 @@ class LabelTable:
     def read(cls, source: Path | Upload, options: Options | None = None) -> "LabelTable":
         table = cls()
         try:
-            for number, row in _records(source, options or Options()):
+            sheets = read_sheets(source, replace(options or Options(), columns={}))
+            for number, row in _records(sheets):
                 table._add(number, row)
         except InputError as error:
             name = source.name if isinstance(source, Upload) else source
-            raise InputError(f"{name}: {error}") from error
+            raise InputError(f"{name}: {error.cause}", error.remedy) from error
         return table
 
     def apply(self, case: Case) -> Case:
@@ -70,12 +72,15 @@ class LabelTable:
         return [f"{len(names):,} label(s) matched no case: {shown}"]
 
     def _add(self, number: int, cells: dict[str, str]) -> None:
-        names = [name for kind in _KEY_FIELDS if (name := cell_id(cells.get(kind)))]
         label = None if is_blank(cells.get("label")) else to_label(cells["label"])
-        given = {"label": label, "event": cells.get("event")}
+        given = {
+            "label": label,
+            "event": None if is_blank(cells.get("event")) else _GUARD.sub("", cells["event"]),
+        }
         values = {name: value for name, value in given.items() if value}
         if not values:
             return
+        names = _names(number, cells)
         if not names:
             raise InputError(f"Row {number} has a label, but no id or link. Add one.")
         row = self._rows.get(_key(names[0])) or _Row(names[0], values)
@@ -85,14 +90,46 @@ class LabelTable:
         self._rows.update(dict.fromkeys(map(_key, names), row))
 
 
-def _records(source: Path | Upload, options: Options) -> list[tuple[int, dict[str, str]]]:
-    with open_source(source) as stream:
-        if is_zip(stream):
-            open_zip(stream)
-            candidates = workbook_candidates(stream)
-        else:
-            candidates = text_candidates(options.document(options.lines(stream)))
-    sheet = find_sheet(candidates, {})
-    if "label" not in sheet.columns or sheet.columns.keys().isdisjoint(_KEY_FIELDS):
-        raise sheet.ask("A table of labels needs a column named label, and one named id or url.")
-    return list(sheet.records())
+def _names(number: int, cells: dict[str, str]) -> list[str]:
+    """A row's ids and link. A rounded id is refused, unless the link can stand for it."""
+    try:
+        return [name for kind in _KEY_FIELDS if (name := cell_id(cells.get(kind)))]
+    except InputError as error:
+        if cells.get("url"):
+            return [cells["url"]]
+        raise InputError(f"Row {number}: {error}") from error
+
+
+def _records(sheets: list[Sheet]) -> list[tuple[int, dict[str, str]]]:
+    usable = [(sheet, columns) for sheet in sheets if (columns := _columns(sheet))]
+    if not usable:
+        raise InputError(
+            "A table of labels needs a column named label or event, and one named id or url. "
+            f"The columns are: {', '.join(name[:40] for name in sheets[0].header[:30])}."
+        )
+    records = [
+        (number, {name: cells[at] for name, at in columns.items()})
+        for sheet, columns in usable
+        for number, cells in sheet.rows
+    ]
+    try:
+        check_digits_kept(row.get("id", "") for _, row in records)
+    except InputError:
+        if not all(row.get("url") for _, row in records):
+            raise
+        return [(number, row | {"id": ""}) for number, row in records]
+    return records
+
+
+def _columns(sheet: Sheet) -> dict[str, int] | None:
+    columns = {name: places[0] for name, places in usual_columns(sheet.header).items()}
+    if holds_verdicts(sheet.header):
+        given = column_named(sheet.header, "given_label")
+        if given is None or all(map(is_blank, sheet.column(given))):
+            raise InputError(
+                "These are rumorcore's own verdicts, which cannot be scored against themselves. "
+                "Put your own labels in its column given_label, or in a table of their own."
+            )
+        columns["label"] = given
+    has_values = "label" in columns or "event" in columns
+    return columns if has_values and not columns.keys().isdisjoint(_KEY_FIELDS) else None

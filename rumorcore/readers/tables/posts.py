@@ -1,188 +1,182 @@
-"""A table of posts: minet's, twarc-csv's, a Reddit dump's or a person's own."""
+"""The posts in a table's rows, once each row has its place."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from html import unescape
 from typing import Any
 
-from rumorcore.readers.platforms.reddit import DELETED_AUTHORS
+from rumorcore.readers import markup
+from rumorcore.readers.platforms import reddit
 from rumorcore.readers.platforms.twitter_v2 import without_retweet_prefix
-from rumorcore.readers.report import Failure, Report
-from rumorcore.readers.sources import Options
-from rumorcore.readers.tables.columns import bare_name
-from rumorcore.readers.tables.sheet import Sheet
+from rumorcore.readers.report import ADVERTS
+from rumorcore.readers.tables.ids import bare_id, cell_id
+from rumorcore.readers.tables.placing import Placement, Row
 from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.readers.validation import shaped_as
-from rumorcore.schema import Attachment, Cascade, Post, User
+from rumorcore.readers.values import ValueReader
+from rumorcore.schema import Attachment, Post, User
 from rumorcore.schema.errors import InputError
-from rumorcore.schema.fields import DateOrder, date_order_of, is_blank, to_id, to_label, to_time
+from rumorcore.schema.fields import DateOrder, is_blank, to_label
 
-Row = dict[str, str]
-
-_PROFILE = ("name", "handle", "description", "followers", "following", "posts", "verified")
-_PLATFORM_COLUMNS = {
-    "to_post_uri": "bluesky",
-    "to_tweetid": "twitter",
-    "referenced_tweets.replied_to.id": "twitter",
-    "in_reply_to_status_id": "twitter",
-    "subreddit": "reddit",
-}
-_REDDIT_ID = re.compile(r"t[13]_\w+")
-_DRESSED_NUMBER = re.compile(r"""'(\d+)|="(\d+)"|(\d+)[.,]0+""")
-
-
-def cell_id(cell: str | None) -> str | None:
-    """An id without what pandas and spreadsheets put around a number."""
-    if is_blank(cell):
-        return None
-    dressed = _DRESSED_NUMBER.fullmatch(str(cell))
-    return next(filter(None, dressed.groups())) if dressed else to_id(cell)
+_PROFILE = (
+    "name",
+    "handle",
+    "description",
+    "followers",
+    "following",
+    "posts",
+    "verified",
+    "created",
+)
+_TEXTS = ("title", "text", "source_text", "quoted_text", "retweeted_text")
+_CLOCK = re.compile(r"\d{1,2}:\d\d.*")
+_LINK_IN_LIST = re.compile(r"""https?://(?:(?!,https?://)[^\s|'"\]])+""")
+_YES = ("true", "yes", "1", "1.0", "ad")
 
 
-def read_posts(sheet: Sheet, options: Options, report: Report) -> Iterator[Cascade | Failure]:
-    if "text" not in sheet.columns:
-        raise sheet.ask("No column is named like a post's text. Name it: --column text=NAME.")
-    if "parent" in sheet.columns and "id" not in sheet.columns:
-        raise sheet.ask("Posts name parents, but no column is named like an id: --column id=NAME.")
-    rows = list(sheet.records())
-    if not rows:
-        raise InputError("The table has a header but no rows.")
-    if "parent" not in sheet.columns and len(rows) > 1:
-        if _unnamed_parents(sheet) and "parent" not in options.columns:
-            raise sheet.ask(
-                "A column seems to hold each post's parent. Name it with --column parent=NAME, "
-                "or give --column parent= for none."
+class PostReader:
+    def __init__(self, placement: Placement, name: str, date_order: DateOrder | None) -> None:
+        self._placement = placement
+        self._name = name
+        self._collector = placement.columns.collector
+        self._sheet = placement.columns.sheet
+        fields = ("time", "date", "created", "source_time")
+        dates = (row.cells.get(field) for row in placement.rows for field in fields)
+        self.values = ValueReader(date_order, dates)
+        self._texts: dict[str | None, str] = {}
+        for row in placement.rows:
+            row.cells |= {
+                own: self._as_written(row.cells[own]) for own in _TEXTS if own in row.cells
+            }
+            self._texts[row.id] = max(
+                self._texts.get(row.id, ""), row.cells.get("text", ""), key=len
             )
-        report.note("No column names each post's parent, so replies hang from their source.")
-    table = _Table.of(sheet, [row for _, row in rows], options)
-    builder = ThreadBuilder(table.platform, report)
-    for position, (number, row) in enumerate(rows, 1):
-        try:
-            with shaped_as("a table of posts"):
-                table.add({"id": str(position), **row}, builder)
-        except InputError as error:
-            raise type(error)(f"Row {number}: {error}") from error
-    return builder.cascades()
 
+    def builders(self) -> list[ThreadBuilder]:
+        placement, builders = self._placement, {}
+        is_pooled = placement.has_own_ids and not any(row.group for row in placement.rows)
+        for row in placement.rows:
+            if row.scope not in builders:
+                scope = "" if is_pooled else None
+                builders[row.scope] = ThreadBuilder(placement.platform, scope, self._name)
+            builders[row.scope].records += 1
+            try:
+                with shaped_as("a table of posts"):
+                    self._add(row, builders[row.scope])
+            except InputError as error:
+                cause = f"{self._sheet.place(row.number)}: {error.cause}"
+                raise type(error)(cause, error.remedy) from error
+        return list(builders.values())
 
-def _unnamed_parents(sheet: Sheet) -> bool:
-    """Whether some unrecognised column holds the ids of other rows."""
-    if "id" not in sheet.columns:
-        return False
-    width, own = len(sheet.header), sheet.columns["id"]
-    rows = [cells + [""] * width for _, cells in sheet.body() if any(cells)]
-    ids = {cells[own] for cells in rows}
-    for at in set(range(width)) - set(sheet.columns.values()):
-        named = [cells[at] for cells in rows if cells[at] and cells[at] != cells[own]]
-        if 0 < len(named) < len(rows) and ids.issuperset(named):
-            return True
-    return False
-
-
-@dataclass(frozen=True)
-class _Table:
-    """What the table as a whole says about how to read each row."""
-
-    platform: str | None
-    from_twarc: bool
-    date_order: DateOrder | None
-    texts: dict[str | None, str]
-    one_thread: bool
-
-    @classmethod
-    def of(cls, sheet: Sheet, rows: list[Row], options: Options) -> "_Table":
-        names = set(map(bare_name, sheet.header))
-        platform = next((p for n, p in _PLATFORM_COLUMNS.items() if bare_name(n) in names), None)
-        if any(_REDDIT_ID.fullmatch(row.get("parent", "")) for row in rows):
-            platform = "reddit"
-        orders = {date_order_of(row.get(f, "")) for row in rows for f in ("time", "created")}
-        orders.discard(None)
-        ids = [row.get("id", "") for row in rows]
-        sources = {at for at, row in zip(ids, rows, strict=True) if is_blank(row.get("parent"))}
-        texts = sorted((row.get("text", ""), at) for at, row in zip(ids, rows, strict=True))
-        return cls(
-            platform,
-            from_twarc="referenced_tweets.replied_to.id" in names,
-            date_order=options.date_order or (orders.pop() if len(orders) == 1 else None),
-            texts={at: text for text, at in texts},
-            # In a person's own table, a reply to an absent post still belongs to the one source.
-            one_thread=not platform
-            and "thread" not in sheet.columns
-            and (len(sources) == 1 or not sheet.columns.keys() & {"parent", "label"}),
-        )
-
-    def add(self, row: Row, builder: ThreadBuilder) -> None:
-        post_id, parent, thread = (cell_id(row.get(field)) for field in ("id", "parent", "thread"))
-        if post_id is None:
-            raise InputError("The post has no id. Give each row one.")
-        if parent == post_id or (parent in ("0", "-1") and parent not in self.texts):
-            parent = None
-        text = "\n\n".join(filter(None, (row.get("title"), row.get("text"))))
-        if self.from_twarc:
+    def _as_written(self, text: str) -> str:
+        if self._collector and self._collector.escapes_line_breaks and not self._sheet.from_json:
             text = text.replace("\\n", "\n")
-        if self.platform in ("twitter", "reddit"):
-            text = unescape(text)
-        if self.platform == "reddit":
-            post_id = _reddit_name(post_id, "t1_" if parent else "t3_")
-            thread = thread and _reddit_name(thread, "t3_")
-            parent = parent and _reddit_name(parent, "t3_" if f"t3_{parent}" == thread else "t1_")
-        if original := cell_id(row.get("retweeted")):
-            builder.report.retweets += 1
-            if original not in self.texts:
-                author = cell_id(row.get("retweeted_user"))
-                repeated = Post(id=original, text=without_retweet_prefix(text), user=author)
-                builder.add(repeated, embedded=True)
+        if self._placement.platform == "youtube":
+            return markup.from_youtube(text)
+        return markup.unescape(text) if self._placement.platform in ("twitter", "reddit") else text
+
+    def _add(self, row: Row, builder: ThreadBuilder) -> None:
+        cells, place = row.cells, self._sheet.place(row.number)
+        text = "\n\n".join(filter(None, (cells.get("title"), cells.get("text"))))
+        if cells.get("is_advert", "").lower() in _YES:
+            builder.set_aside[ADVERTS] += 1
+            return
+        original = cell_id(cells.get("retweeted"))
+        if original or cells.get("is_retweet", "").lower() in _YES:
+            builder.add_repost(original, self._author(cells, place, builder))
+            if original and original not in self._texts:
+                words = cells.get("retweeted_text") or without_retweet_prefix(text)
+                author = cell_id(cells.get("retweeted_user"))
+                builder.add(Post(id=original, text=words, user=author), embedded=True)
             return
 
         post = Post(
-            id=post_id,
-            parent=parent,
+            id=row.id,
+            parent=row.parent,
             text=text,
-            user=self._author(row, builder),
-            time=to_time(row.get("time"), self.date_order),
-            url=row.get("url"),
-            attachments=self._attachments(row),
+            user=self._author(cells, place, builder),
+            time=self.values.time(_moment(cells), place),
+            url=self._link(row),
+            attachments=self._attachments(cells),
+            community_note=_given(cells, "community_note"),
         )
         about = {
-            "label": to_label(row.get("label")),
-            "event": row.get("event"),
-            "platform": row.get("platform"),
-            "id": None if self.platform else thread,
+            "label": to_label(_given(cells, "label")),
+            "event": _given(cells, "event"),
+            "platform": _given(cells, "platform")
+            or (not builder.platform and row.link and row.link.platform),
+            "id": row.group and row.thread,
         }
         builder.add(
             post,
-            source=thread if self.platform else None,
-            group="all" if self.one_thread else thread,
-            replies=row.get("replies"),
+            source=row.source,
+            group=row.group,
+            replies=self.values.count(cells.get("replies"), place),
+            reposts=self.values.count(cells.get("reposts"), place),
+            thread_replies=self.values.count(cells.get("thread_replies"), place),
             about={name: value for name, value in about.items() if value},
         )
+        if row.source and row.source not in self._texts:
+            self._add_source(row, place, builder)
 
-    def _author(self, row: Row, builder: ThreadBuilder) -> str | None:
-        author = row.get("user") or row.get("handle") or row.get("name")
-        if not author or author in DELETED_AUTHORS:
+    def _add_source(self, row: Row, place: str, builder: ThreadBuilder) -> None:
+        """What a comment's row says of the post that it is under."""
+        thread = row.cells.get("thread", "")
+        link = _given(row.cells, "source_url") or (thread if thread.startswith("http") else None)
+        words = _given(row.cells, "source_text")
+        if words or link:
+            source = Post(
+                id=row.source,
+                text=words or "",
+                user=_given(row.cells, "source_user"),
+                time=self.values.time(row.cells.get("source_time"), place),
+                url=link,
+                missing=not words,
+            )
+            builder.add(source, embedded=True)
+
+    def _author(self, cells: dict[str, str], place: str, builder: ThreadBuilder) -> str | None:
+        if self._placement.columns.has_no_author:
             return None
-        profile: dict[str, Any] = {field: row[field] for field in _PROFILE if row.get(field)}
-        if created := to_time(row.get("created"), self.date_order):
-            profile["created"] = created
+        author = cells.get("user") or cells.get("handle", "").lstrip("@") or cells.get("name")
+        if not author or author in reddit.DELETED_AUTHORS:
+            return None
+        profile: dict[str, Any] = {field: cells[field] for field in _PROFILE if field in cells}
+        if "handle" in profile:
+            profile["handle"] = profile["handle"].lstrip("@")
         author = cell_id(author) or author
-        return builder.add_user(User(id=author, **profile)) if profile else author
+        if not profile:
+            return author
+        return builder.add_user(User(id=author, **self.values.profile(profile, place)))
 
-    def _attachments(self, row: Row) -> list[Attachment]:
+    def _link(self, row: Row) -> str | None:
+        if link := _given(row.cells, "url"):
+            return reddit.full_link(link) if self._placement.platform == "reddit" else link
+        if self._collector and self._collector.link and row.number not in self._sheet.inside:
+            return self._collector.link.format(id=row.id, handle=row.cells.get("handle", "i"))
+        return None
+
+    def _attachments(self, cells: dict[str, str]) -> list[Attachment]:
         found = []
-        if quoted := self.texts.get(row.get("quoted") or None):
+        if quoted := _given(cells, "quoted_text") or self._texts.get(bare_id(cells.get("quoted"))):
             found.append(Attachment(kind="quote", text=quoted))
-        card = row.get("card_link")
-        if card:
-            text = "\n".join(filter(None, (row.get("card_title"), row.get("card_description"))))
+        if card := _given(cells, "card_link"):
+            text = "\n".join(filter(None, (cells.get("card_title"), cells.get("card_description"))))
             found.append(Attachment(kind="link", text=text, url=card))
-        links = (link for link in row.get("links", "").split("|") if link and link != card)
-        found += [Attachment(kind="link", url=link) for link in links]
-        if row.get("media") or row.get("alt_texts"):
-            alt_texts = row.get("alt_texts", "").split("|")
+        links = _LINK_IN_LIST.findall(cells.get("links", ""))
+        found += [Attachment(kind="link", url=link) for link in links if link != card]
+        if _given(cells, "media") not in (None, "[]") or _given(cells, "alt_texts"):
+            alt_texts = cells.get("alt_texts", "").split("|")
             found += [Attachment(kind="media", text=alt_text) for alt_text in alt_texts]
         return found
 
 
-def _reddit_name(post_id: str, prefix: str) -> str:
-    return post_id if _REDDIT_ID.fullmatch(post_id) else prefix + post_id
+def _given(cells: dict[str, str], field: str) -> str | None:
+    cell = cells.get(field)
+    return None if is_blank(cell) else cell
+
+
+def _moment(cells: dict[str, str]) -> str | None:
+    """The time, with its date where that has a column of its own."""
+    time, date = cells.get("time"), cells.get("date")
+    if date and time and _CLOCK.fullmatch(time):
+        return f"{date.removesuffix(' 00:00:00')} {time}"
+    return time or date

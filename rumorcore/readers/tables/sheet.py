@@ -1,123 +1,124 @@
-"""A CSV, TSV or xlsx file as rows of text under a header."""
+"""Rows of text under a header, whichever kind of file they came from."""
 
-import csv
-import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any, BinaryIO
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from rumorcore.readers.tables.columns import check_fields, find_columns
+from rumorcore.readers.report import counted, listed
+from rumorcore.readers.tables.columns import column_named, field_named
 from rumorcore.schema import limits
-from rumorcore.schema.errors import ColumnsError, InputError
+from rumorcore.schema.errors import ColumnsError, InputError, Remedy
 
-Rows = Iterable[tuple[int, list[str]]]
-"""Each row with its number in the file."""
-Candidate = Callable[[], Rows]
-"""One way of taking a file apart: a delimiter, or a workbook's sheet."""
+NumberedCells = tuple[int, list[str]]
 
-_HEADER_WITHIN = 20
-_PREVIEW_ROWS = 5
+HEADER_WITHIN = 20
 _FOOTER = re.compile(r"(grand )?totals?:?|```", re.IGNORECASE)
-
-csv.field_size_limit(limits.DOCUMENT_BYTES.most)
+_NO_NAME = re.compile(r"\d[\d\s:./TZ+-]*|https?://.*|(?:\S+ +){6}.*", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Sheet:
     header: list[str]
-    columns: dict[str, int]
-    body: Callable[[], Rows]
+    rows: list[NumberedCells]
+    """Each as wide as the header, with its number in the file."""
+    name: str = ""
+    """Within a workbook."""
+    widths: dict[int, int] = field(default_factory=dict)
+    """The rows of a text file that had fewer cells than its header, and how many."""
+    notes: tuple[str, ...] = ()
+    from_json: bool = False
+    platform: str | None = None
+    """As the file's envelope names it."""
+    inside: dict[int, int] = field(default_factory=dict)
+    """For a JSON record that was nested in another, the number of that one."""
 
-    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row's cells by field, less empty rows, repeats of the header and totals."""
-        for number, cells in self.body():
-            if any(cells[len(self.header) :]):
-                raise InputError(
-                    f"Row {number} has more cells than the header. Put quotes around any text "
-                    "that contains the separator."
-                )
-            if not any(cells) or cells == self.header:
-                continue
-            row = {field: cells[at] for field, at in self.columns.items() if at < len(cells)}
-            if row.get("text") or row.get("claim") or not _FOOTER.fullmatch(cells[0]):
-                yield number, row
+    def column(self, at: int) -> list[str]:
+        return [cells[at] for _, cells in self.rows]
 
-    def ask(self, message: str) -> ColumnsError:
-        preview = [cells for _, cells in islice(self.body(), _PREVIEW_ROWS)]
+    def place(self, number: int) -> str:
+        return f"{'Record' if self.from_json else 'Row'} {number}"
+
+    def first(self, count: int) -> "Sheet":
+        return replace(self, rows=self.rows[:count])
+
+    def looks_like_a_table(self) -> bool:
+        """For text that could also be a pasted thread."""
+        if len({field_named(name) for name in self.header} - {""}) > 1:
+            return True
+        return len(self.header) > 2 and len(self.rows) > 1 and not (self.widths or self.notes)
+
+    def ask(self, cause: str, advice: str, example: str) -> ColumnsError:
         shown = ", ".join(name[:40] for name in self.header[:30])
-        return ColumnsError(f"{message} The columns are: {shown}.", self.header, preview)
+        kind = "keys" if self.from_json else "columns"
+        return ColumnsError(f"{cause} The {kind} are: {shown}.", Remedy("column", advice, example))
 
 
-def text_candidates(text: str) -> list[Candidate]:
-    def split_by(delimiter: str) -> Candidate:
-        def rows() -> Rows:
-            ended = False
+def find_header(rows: Sequence[list[str]], chosen: Mapping[str, str]) -> tuple[int, int]:
+    """How many known names the likeliest header has, and where it is among these first rows."""
 
-            def lines() -> Iterator[str]:
-                nonlocal ended
-                yield from io.StringIO(text, newline=None)
-                ended = True
+    def known(cells: list[str]) -> int:
+        named = {
+            field
+            for field, name in chosen.items()
+            if name and column_named(cells, name) is not None
+        }
+        count = len(named | {field_named(cell) for cell in cells if len(cell) < 60} - {""})
+        # One known word, as in a title or a post, does not make a header.
+        return count if count > 1 or named else 0
 
-            reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
-            start = 1
-            for cells in reader:
-                if ended:
-                    raise InputError(
-                        f"A quote that opens in row {start} is never closed. Close it, or save "
-                        "the file again if it is cut off."
-                    )
-                yield start, [cell.strip() for cell in cells]
-                start = reader.line_num + 1
-
-        return rows
-
-    return [split_by(delimiter) for delimiter in ",;\t|"]
+    counts = [known(cells) for cells in rows]
+    if any(counts):
+        return max(counts), counts.index(max(counts))
+    # A title fills few cells. A header fills most, though its first is often empty.
+    filled = [sum(map(bool, cells)) for cells in rows]
+    return 0, next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
 
 
-def workbook_candidates(stream: BinaryIO) -> list[Candidate]:
-    from openpyxl import load_workbook
+def sheet_of(rows: list[NumberedCells], chosen: Mapping[str, str], name: str = "") -> Sheet:
+    """Less the lines above the header, repeats of it, empty rows and totals."""
+    rows = [row for row in rows if any(row[1])]
+    if not rows:
+        raise InputError("The table is empty.")
+    known, at = find_header([cells for _, cells in rows[:HEADER_WITHIN]], chosen)
+    given, body = rows[at][1], rows[at + 1 :]
+    notes = [f"Skipped {counted(at, 'row')} above the header."] if at else []
+    is_data = any(map(_NO_NAME.fullmatch, given)) and not any(map(field_named, given))
+    if is_data and not known:
+        notes = ["It has no header, so its columns are called Column 1, Column 2 and so on."]
+        given, body = [""] * max(len(cells) for _, cells in rows), rows
+    width = len(given)
+    limits.CELLS.check(width * len(body))
 
-    try:
-        book = load_workbook(stream, read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()
-        sheets = [
-            [(at, [_cell_text(cell) for cell in row]) for at, row in enumerate(sheet.values, 1)]
-            for sheet in book.worksheets
-        ]
-    except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise
-        raise InputError("The workbook is damaged. Save it again as xlsx or CSV.") from error
-    return [rows.copy for rows in sheets]
+    kept, widths, totals = [], {}, []
+    for number, cells in body:
+        if any(cells[width:]):
+            raise InputError(
+                f"Row {number} has more cells than the header. Put quotes around any text that "
+                "contains the separator."
+            )
+        if (
+            _FOOTER.fullmatch(cells[0])
+            and not any(re.search(r"[^\W\d]", own) for own in cells[1:])
+            and width > 1
+        ):
+            totals.append(number)
+        elif cells != given:
+            kept.append((number, cells[:width] + [""] * (width - len(cells))))
+            if any(given[len(cells) :]):
+                widths[number] = len(cells)
+    if totals:
+        notes.append(f"Skipped the total in row {listed(totals)}.")
+    return Sheet(_distinct_names(given), kept, name, widths, tuple(notes))
 
 
-def _cell_text(value: Any) -> str:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        # A spreadsheet keeps 15 digits, so a longer id has been rounded whatever it shows.
-        return f"{value:.2E}" if abs(value) >= 1e15 else str(value).removesuffix(".0")
-    return "" if value is None else str(value).strip()
-
-
-def find_sheet(candidates: list[Candidate], chosen: Mapping[str, str]) -> Sheet:
-    """The split and the header row that give most known columns, or else most columns."""
-    check_fields(chosen)
-    options = []
-    for candidate in candidates:
-        try:
-            for at, (_, cells) in enumerate(islice(candidate(), _HEADER_WITHIN)):
-                columns, filled = find_columns(cells, chosen), sum(map(bool, cells))
-                # One known word, as in a title or a post, does not make a header.
-                known = len(columns) if len(columns) > 1 or columns.keys() & chosen else 0
-                merit = (known, filled, filled == len(columns), -at)
-                options.append((merit, candidate, at, cells, columns))
-        except InputError:
-            continue
-    if not options:
-        raise InputError("The table is empty, or a quote in its first row is never closed.")
-    _, best, header_at, header, columns = max(options, key=lambda option: option[0])
-    sheet = Sheet(header, columns, lambda: islice(best(), header_at + 1, None))
-    for field, name in chosen.items():
-        if name and field not in columns:
-            raise sheet.ask(f"There is no column '{name}' to take the {field} from.")
-    return sheet
+def _distinct_names(given: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for at, name in enumerate(given, 1):
+        seen[name] += 1
+        if not name:
+            names.append(f"Column {at}")
+        else:
+            names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names

@@ -1,0 +1,17 @@
+"""The tables in a file that can only be a table, such as one of labels."""
+
+from pathlib import Path
+
+from rumorcore.readers.sources import Options, Upload, is_zip, open_source, open_zip
+from rumorcore.readers.tables.delimited import delimited_sheet
+from rumorcore.readers.tables.sheet import Sheet
+from rumorcore.readers.tables.workbook import workbook_sheets
+
+
+def read_sheets(source: Path | Upload, options: Options) -> list[Sheet]:
+    """A CSV or TSV file's one table, or a workbook's visible sheets."""
+    with open_source(source) as stream:
+        if is_zip(stream):
+            return workbook_sheets(open_zip(stream), options.columns)[0]
+        options = options.for_stream(stream)
+        return [delimited_sheet(options.document(options.lines(stream)), options.columns)]

@@ -1,0 +1,47 @@
+"""What a table's first rows would give under some choice of columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from rumorcore.readers.pool import pooled
+from rumorcore.readers.report import Failure, Report, counted
+from rumorcore.readers.tables.matching import ROWS
+from rumorcore.readers.tables.placing import Placement
+from rumorcore.readers.tables.table import Table
+from rumorcore.schema import Case
+from rumorcore.schema.errors import InputError
+
+
+@dataclass(frozen=True)
+class Preview:
+    chosen: dict[str, str]
+    """The choices that gave it: the user's, and a column of parents that the reader suggests."""
+    columns: dict[str, str]
+    """The column of every field that has one, whether chosen or found."""
+    collector: str
+    rows: int
+    items: list[Case | Failure]
+    summary: str
+
+
+def preview_of(table: Table, chosen: Mapping[str, str]) -> Preview:
+    table = replace(table, options=replace(table.options, columns=dict(chosen)))
+    if pair := table.columns.unnamed_parents():
+        return preview_of(table, {**chosen, "id": pair[0], "parent": pair[1]})
+    report = Report()
+    items = list(pooled(table.read(report), report))
+    for item in items:
+        if not isinstance(item, Failure):
+            report.add(item)
+    summary = counted(report.claims, "claim")
+    if report.threads:
+        summary = f"{counted(report.posts, 'post')} in {counted(report.threads, 'thread')}"
+    columns = table.columns
+    names = {field: columns.name(field) for field in columns.found}
+    names["user"] = names.get("user") or names.get("handle") or names.get("name", "")
+    try:
+        names[ROWS] = Placement(columns, list(columns.rows())).row_kind if table.sheet.rows else ""
+    except InputError:
+        names[ROWS] = chosen.get(ROWS, "")
+    collector = columns.collector.name if columns.collector else ""
+    return Preview(dict(chosen), names, collector, len(table.sheet.rows), items, f"{summary}.")
