@@ -1,10 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TORCH := $(shell grep '^torch==' requirements.txt)
+# With no GPU, TORCH_INDEX=https://download.pytorch.org/whl/cpu is far the smaller download.
+TORCH_INDEX ?=
+DESK ?= $(or $(RUMORCORE_DESK),$(shell $(BIN)/python -c \
+	"import platformdirs; print(platformdirs.user_data_path('rumorcore') / 'desk.sqlite')"))
 
-.PHONY: run test lint bench
+.PHONY: run desk test lint bench gpu-check
 
 run: .venv/installed
 	$(BIN)/rumorcore app $(ARGS)
+
+desk: .venv/installed
+	$(BIN)/rumorcore app --desk "$(DESK)" $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest $(ARGS)
@@ -18,12 +26,15 @@ lint: .venv/installed-dev
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
+gpu-check: .venv/installed
+	$(BIN)/python -m benchmarks.gpu_check $(ARGS)
+
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet -r requirements.txt
+	$(BIN)/pip install $(TORCH) $(if $(TORCH_INDEX),--index-url "$(TORCH_INDEX)")
+	$(BIN)/pip install -r requirements.txt
 	touch $@
 
 .venv/installed-%: .venv/installed
-	$(BIN)/pip install --quiet -e ".[$*]"
+	$(BIN)/pip install -e ".[$*]"
 	touch $@

@@ -2,11 +2,13 @@
 
 import errno
 import os
+import re
 import shutil
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
@@ -75,8 +77,25 @@ def check_output(path: Path, inputs: Inputs = (), *, is_folder: bool = False) ->
         parent = next(folder for folder in path.resolve().parents if folder.exists())
         if not parent.is_dir():
             raise OutputError(f"{path} cannot be written: {parent} is not a folder.")
-        if not all(os.access(own, os.W_OK) for own in (path, parent) if own.exists()):
+        if not all(os.access(place, os.W_OK) for place in (path, parent) if place.exists()):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+
+
+def check_redirection(stream: IO[Any], inputs: Inputs) -> None:
+    """Refuse a stream that the shell has sent to one of the files to read."""
+    try:
+        target = os.fstat(stream.fileno())
+    except (OSError, ValueError):  # it is no file of the system's
+        return
+    if not stat.S_ISREG(target.st_mode):
+        return
+    for given in map(Path, filter(None, inputs)):
+        for file in [given, *files_in(given)]:
+            if os.path.isfile(file) and os.path.samestat(file.stat(), target):
+                raise OutputError(
+                    f"The output is going to {file}, which would be read as an input. Send it "
+                    "somewhere else."
+                )
 
 
 def _check_apart(output: Path, given: Path) -> None:
@@ -145,19 +164,24 @@ def write_errors(path: Path | str) -> Iterator[None]:
         raise cannot_write(path, error) from error
 
 
-def cannot_write(path: Path | str, error: OSError) -> OutputError:
-    remedy = "Check the place and its permissions"
-    if error.errno in _NO_SPACE:
-        remedy = "Free some disk space"
-    return OutputError(
-        f"{path} cannot be written: {error.strerror or error}. {remedy}, and run this again."
+def cannot_write(path: Path | str, error: Exception) -> OutputError:
+    number = _error_number(error)
+    remedy = (
+        "Free some disk space" if number in _NO_SPACE else "Check the place and its permissions"
     )
+    cause = os.strerror(number) if number else error
+    return OutputError(f"{path} cannot be written: {cause}. {remedy}, and run this again.")
 
 
-def is_disk_error(error: BaseException) -> bool:
+def is_disk_error(error: Exception) -> bool:
     """Whether the fault is this computer's disk. Network errors are OSErrors too."""
-    refusals = (*_NO_SPACE, errno.EACCES, errno.EROFS, errno.ENOTDIR)
-    return isinstance(error, OSError) and error.errno in refusals
+    return _error_number(error) in (*_NO_SPACE, errno.EACCES, errno.EROFS, errno.ENOTDIR)
+
+
+def _error_number(error: Exception) -> int | None:
+    """Libraries written in Rust, such as the Hub's downloader, give it only in their message."""
+    in_message = re.search(r"\(os error (\d+)\)", str(error))
+    return int(in_message[1]) if in_message else getattr(error, "errno", None)
 
 
 def _beside(path: Path, ending: str) -> Path:

@@ -9,6 +9,7 @@ from rumorcore.checkpoints.locate import (
     load_checkpoint,
 )
 from rumorcore.checkpoints.store import Checkpoint, save
+from rumorcore.outputs import write_file
 
 
 def ship(checkpoint: Checkpoint) -> str:
@@ -21,5 +22,5 @@ def ship(checkpoint: Checkpoint) -> str:
 def ship_ensemble(**ensembles: Any) -> None:
     default_ensembles.cache_clear()
     updated = default_ensembles().model_copy(update=ensembles)
-    ENSEMBLE_FILE.write_text(f"{updated.model_dump_json(indent=1)}\n", "utf-8")
+    write_file(ENSEMBLE_FILE, f"{updated.model_dump_json(indent=1)}\n")
     default_ensembles.cache_clear()

@@ -9,7 +9,7 @@ import numpy as np
 from rumorcore.checkpoints.calibration import choose_labels
 from rumorcore.checkpoints.model_cache import LoadedModel
 from rumorcore.checkpoints.record import TrackRecord
-from rumorcore.runtime.transformer import Progress
+from rumorcore.runtime.transformer import Pretrained, Progress
 from rumorcore.schema import Case
 from rumorcore.schema.prediction import ModelVerdict
 
@@ -43,11 +43,11 @@ def run_members(
     members: Sequence[LoadedModel], cases: Sequence[Case], progress: Progress | None = None
 ) -> Outputs:
     """Models with the same features share them, and their batches too."""
-    shared: dict[tuple[str, str], tuple[list[Any], list[Any]]] = {}
+    shared: dict[tuple[str, Pretrained | None], tuple[list[Any], list[Any]]] = {}
     outputs = Outputs({}, {}, {})
     for member in members:
         featurizer, config = member.checkpoint.featurizer, member.checkpoint.config
-        key = (featurizer.fingerprint, str(config.encoder))
+        key = (featurizer.fingerprint, config.encoder)
         if key not in shared:
             items = featurizer(cases, member.encoder, progress)
             shared[key] = items, list(featurizer.batches(items))

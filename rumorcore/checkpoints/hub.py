@@ -1,11 +1,13 @@
 """Checkpoints to and from the Hugging Face Hub."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from rumorcore.checkpoints.card import model_card
 from rumorcore.checkpoints.store import CARD, FILES, load_folder
+from rumorcore.outputs import cannot_write, is_disk_error
 from rumorcore.schema.errors import CheckpointError, InputError, NetworkError
 
 
@@ -31,8 +33,8 @@ def files_to_publish(folder: Path, hub_id: str) -> dict[str, bytes]:
     contents = {name: (folder / name).read_bytes() for name in FILES if name != CARD}
     card = model_card(config, hub_id)
     if (folder / CARD).exists():  # whoever trained it may have added to the card
-        own = (folder / CARD).read_text("utf-8")
-        card = own.replace(f'Predictor(["{folder.name}"])', f'Predictor(["{hub_id}"])')
+        written = (folder / CARD).read_text("utf-8")
+        card = written.replace(f'Predictor(["{folder.name}"])', f'Predictor(["{hub_id}"])')
         card = card.replace(f"--model {folder.name}\n", f"--model {hub_id}\n")
     return contents | {CARD: card.encode()}
 
@@ -49,17 +51,30 @@ def publish(folder: Path, hub_id: str, private: bool = False) -> str:
         )
     api = HfApi()
     with _hub_errors(hub_id, writing=True):
+        is_new = not api.repo_exists(hub_id)
         hub_id = api.create_repo(hub_id, private=private, exist_ok=True).repo_id
         if private and not api.model_info(hub_id).private:
             raise InputError(f"{hub_id} already exists and is public. Choose another name.")
         operations = [CommitOperationAdd(name, content) for name, content in contents.items()]
-        commit = api.create_commit(hub_id, operations, commit_message="Publish the checkpoint")
+        try:
+            commit = api.create_commit(hub_id, operations, commit_message="Publish the checkpoint")
+        except BaseException:
+            if is_new:
+                _delete_if_empty(api, hub_id)
+            raise
     return commit.commit_url
+
+
+def _delete_if_empty(api: Any, hub_id: str) -> None:
+    """An upload that failed leaves no empty repository behind."""
+    with suppress(Exception):  # the upload's own failure is the one to report
+        if {file.rfilename for file in api.model_info(hub_id).siblings} <= {".gitattributes"}:
+            api.delete_repo(hub_id)
 
 
 @contextmanager
 def _hub_errors(hub_id: str, writing: bool) -> Iterator[None]:
-    from huggingface_hub import errors
+    from huggingface_hub import constants, errors
 
     try:
         yield
@@ -80,8 +95,15 @@ def _hub_errors(hub_id: str, writing: bool) -> Iterator[None]:
                 f"There is no folder {hub_id}, and no such repository was found on the Hub. "
                 "Check the name or, for a private one, run `hf auth login`."
             ) from error
+        if writing and status in (400, 413, 422):
+            cause = error.server_message or f"HTTP {status}"
+            raise InputError(f"The Hub refused the upload to {hub_id}: {cause}") from error
         raise NetworkError(f"The Hub answered with HTTP {status}. Try again later.") from error
     except Exception as error:  # the client's connection failures share no base class
+        if is_disk_error(error):
+            raise cannot_write(constants.HF_HUB_CACHE, error) from error
+        if isinstance(error, ValueError) and CARD in str(error):
+            raise InputError(f"The Hub refused the model card. {error}") from error
         raise NetworkError(
             f"The Hugging Face Hub could not be reached for {hub_id} ({type(error).__name__}). "
             "Check the network connection."

@@ -9,6 +9,7 @@ import typer
 
 import rumorcore
 from rumorcore.cli.console import say
+from rumorcore.outputs import is_disk_error
 
 _COMMANDS = (
     "app",
@@ -40,12 +41,30 @@ def _program(arguments: list[str]) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # whatever the console's own encoding
-    arguments = sys.argv[1:] if arguments is None else arguments
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # the same bytes on every system
+    program = _program(sys.argv[1:] if arguments is None else arguments)
     try:
-        _program(arguments)(arguments, prog_name="rumorcore")
+        # On Windows, Typer expands *.json only in arguments that it fetches for itself.
+        program(arguments, prog_name="rumorcore")
     except rumorcore.RumorcoreError as error:
-        say(f"Error: {error}")
-        sys.exit(2)
+        _fail(error)
     except BrokenPipeError:  # whoever was reading, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_unwritten_output()
+    except OSError as error:
+        if not is_disk_error(error):
+            raise
+        _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}.")
+
+
+def _fail(cause: Exception | str) -> None:
+    say(f"Error: {cause}")
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _drop_unwritten_output()
+    sys.exit(2)
+
+
+def _drop_unwritten_output() -> None:
+    """Or Python would try to write it once more as it exits, and print a traceback."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

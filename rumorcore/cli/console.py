@@ -1,13 +1,20 @@
-"""Notes and progress, on standard error."""
+"""Results on standard output; notes and progress on standard error."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rumorcore.text.terminal import printable
+from rumorcore.outputs import write_errors
+from rumorcore.text.terminal import escaped, printable
 
 _SECONDS_BETWEEN_LINES = 10
+
+
+def show(result: str, end: str = "\n") -> None:
+    """Print a result, with no control character that a terminal could act on."""
+    with write_errors("The output"):
+        print(escaped(result), end=end, flush=True)
 
 
 def say(note: str) -> None:
@@ -27,7 +34,7 @@ def progress(doing: str) -> Iterator[Callable[[int, int | None], None]]:
         shown = time.monotonic()
         line = f"{doing}: {done:,}" + (f" of {total:,} ({done / total:.0%})" if total else "")
         print(line.ljust(width), end="\r" if on_terminal else "\n", file=sys.stderr, flush=True)
-        width = len(line) * on_terminal
+        width = len(line) if on_terminal else 0
 
     try:
         yield update

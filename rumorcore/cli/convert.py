@@ -1,5 +1,6 @@
 import typer
 
+from rumorcore.cli.console import show
 from rumorcore.cli.options import Columns, DateOrder, Encoding, Files
 from rumorcore.cli.reading import Reading, options_of
 
@@ -13,6 +14,6 @@ def convert(
     """Write any readable file in rumorcore's format, one item a line."""
     reading = Reading(files, options_of(columns, encoding, date_order))
     for case in reading.cases:
-        print(case.to_json())
+        show(case.to_json())
     reading.summarise()
     raise typer.Exit(1 if reading.failures else 0)

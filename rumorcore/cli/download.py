@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from rumorcore.cli.console import say
+from rumorcore.cli.console import say, show
 from rumorcore.cli.options import DataDir
 from rumorcore.corpora import download as fetching
 from rumorcore.corpora.catalog import CORPORA, data_folder, locate
@@ -15,7 +15,10 @@ def download(
         str | None, Option(metavar="URL", help="A server with the same paths as the official one.")
     ] = None,
 ) -> None:
-    """Fetch a published corpus, check it and unpack it."""
+    """Fetch a published corpus, check it and unpack it.
+
+    Example: rumorcore download pheme --data-dir data
+    """
     fetching.download(corpus, data_folder(data_dir), mirror, say)
     say(f"Credit: {CORPORA[corpus].credit}. Licence: {CORPORA[corpus].licence}.")
-    print(locate(corpus, data_dir))
+    show(str(locate(corpus, data_dir)))

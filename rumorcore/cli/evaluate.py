@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from rumorcore.cli import options
-from rumorcore.cli.console import progress, say
+from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import options_of
 from rumorcore.outputs import check_output, write_file
 
@@ -81,7 +81,7 @@ def evaluate(
             predictor = Predictor(chosen, device=device, nli_model=nli_model, cache=cache)
             result = evaluation.score_checkpoints(predictor, corpora, fitter, folder, shown)
     summary = result.summary()
-    print(evaluation_text(summary))
+    show(evaluation_text(summary))
     if out:
         write_file(out, json.dumps(summary | {"cases": result.predictions()}), inputs)
         say(f"Wrote {out}.")

@@ -30,7 +30,7 @@ Models = Annotated[
 NliModel = Annotated[
     str | None, Option(metavar="HUB_ID|DIR", help="Another inference model for nli.")
 ]
-Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
+Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
 Labels = Annotated[
     Path | None, Option(help="A table of labels and events, joined to cases by id or link.")

@@ -6,23 +6,28 @@ from rumorcore.batch.streams import Outcome
 from rumorcore.exports.tables import columns_of, csv_line, row_of
 from rumorcore.predictor import Predictor
 from rumorcore.schema import Prediction
-from rumorcore.text.terminal import printable
+from rumorcore.text.terminal import escaped, printable
 
 
 class Lines:
     def __init__(self, style: str, predictor: Predictor) -> None:
         self._style = style
         self._columns = columns_of(predictor)
-        self.header = csv_line(self._columns) if style == "csv" else ""
+        self.header = _one_line(csv_line(self._columns)) if style == "csv" else ""
 
     def of(self, outcome: Outcome, prediction: Prediction) -> str:
         if self._style == "jsonl":
-            return f"{prediction.to_json()}\n"
+            return f"{escaped(prediction.to_json())}\n"
         row = row_of(outcome)
         if self._style == "csv":
-            return csv_line(map(row.get, self._columns))
+            return _one_line(csv_line(map(row.get, self._columns)))
         title = " ".join(f"{row['id'] or row['kind']}: {row['text']}".split())
         return printable("\n".join([title[:160], *table_lines(prediction, "  "), "", ""]))
+
+
+def _one_line(row: str) -> str:
+    """A resumed run counts rows by their lines."""
+    return printable(row.rstrip("\r\n")).replace("\n", " ") + "\n"
 
 
 def table_lines(prediction: Prediction, indent: str) -> Iterator[str]:

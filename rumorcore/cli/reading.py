@@ -1,11 +1,13 @@
 """Reads the files that a command is given, and tells the user what was in them."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import typer
 
 from rumorcore.cli.console import say
+from rumorcore.outputs import check_redirection
 from rumorcore.readers import Failure, Import, Options
 from rumorcore.schema import Case
 from rumorcore.schema.errors import InputError
@@ -26,6 +28,7 @@ class Reading:
     """The cases in some files. Each failure is named as it is met."""
 
     def __init__(self, files: Sequence[str], options: Options) -> None:
+        check_redirection(sys.stdout, files)
         self.failures = 0
         self._import = Import(files, options)
         cases = self._cases(self._import)

@@ -5,9 +5,8 @@ import typer
 from typer import Argument, Option
 
 from rumorcore.cli import options
-from rumorcore.cli.console import progress, say
+from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import options_of
-from rumorcore.text.terminal import printable
 
 
 def train(
@@ -66,13 +65,13 @@ def train(
         )
     if compared := result.comparison:
         table = score_table(compared.scores, result.labels)
-        print(f"Held-out scores, on the same stories:\n{table}\n{compared.advice}")
+        show(f"Held-out scores, on the same stories:\n{table}\n{compared.advice}")
     else:
         for corpus, scores in result.scores.items():
             table = score_table(
                 {model: scores, "baseline": result.baseline_scores[corpus]}, result.labels
             )
-            print(f"Held-out scores on {printable(corpus)}:\n{table}")
+            show(f"Held-out scores on {corpus}:\n{table}")
     saved = f"Saved to {out}."
     if not compared or compared.recommended:
         saved += f" Use it with: rumorcore predict FILE --model {out}"

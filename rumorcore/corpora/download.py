@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from rumorcore.corpora.catalog import CORPORA
 from rumorcore.corpora.pheme import FOLLOWS_FOLDER
+from rumorcore.outputs import is_disk_error, write_errors
 from rumorcore.schema.errors import InputError, NetworkError
 
 
@@ -77,13 +78,11 @@ def download(
             continue
         url = mirror.rstrip("/") + urlsplit(remote.url).path if mirror else remote.url
         say(f"Fetching {url}")
-        try:
+        with write_errors(folder):
             target.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".download-", dir=folder) as staging:
                 file = _fetch(url, remote.md5, Path(staging))
                 shutil.move(_unpacked(file, remote.place) if remote.is_archive else file, target)
-        except OSError as error:
-            raise InputError(f"{folder} cannot be written: {error.strerror}.") from error
 
 
 def _fetch(url: str, md5: str, staging: Path) -> Path:
@@ -94,6 +93,8 @@ def _fetch(url: str, md5: str, staging: Path) -> Path:
         downloader = pooch.HTTPDownloader(timeout=60)
         return Path(pooch.retrieve(url, f"md5:{md5}", "fetched", staging, downloader=downloader))
     except OSError as error:
+        if is_disk_error(error):
+            raise
         raise NetworkError(
             f"{url} could not be fetched ({type(error).__name__}). Check the connection."
         ) from error

@@ -5,13 +5,16 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from cachetools import LRUCache
 from platformdirs import user_cache_path
+
+from rumorcore.outputs import write_errors
+from rumorcore.schema.errors import OutputError
 
 # Enough for the posts and profiles of the largest cascade, so that a what-if redoes none.
 REMEMBERED_TEXTS = 50_000
@@ -48,18 +51,28 @@ class DiskCache:
     """Kept between training runs, and safe to share between processes."""
 
     def __init__(self) -> None:
-        cache_folder().mkdir(parents=True, exist_ok=True)
+        with write_errors(cache_folder()):
+            cache_folder().mkdir(parents=True, exist_ok=True)
         self._path = cache_folder() / "outputs.sqlite"
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._path, timeout=120)
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA synchronous = NORMAL")
-        connection.execute("CREATE TABLE IF NOT EXISTS outputs (key BLOB PRIMARY KEY, row BLOB)")
-        return connection
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self._path, timeout=120)) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+                connection.execute("PRAGMA synchronous = NORMAL")
+                connection.execute(
+                    "CREATE TABLE IF NOT EXISTS outputs (key BLOB PRIMARY KEY, row BLOB)"
+                )
+                yield connection
+        except sqlite3.DatabaseError as error:
+            raise OutputError(
+                f"The cache {self._path} cannot be used: {error}. Free some disk space, delete "
+                "that file or name another folder in RUMORCORE_CACHE, and run this again."
+            ) from error
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, np.ndarray]:
-        with closing(self._connect()) as connection:
+        with self._connect() as connection:
             return {
                 key: np.frombuffer(row, dtype=np.float32)
                 for key in keys
@@ -67,7 +80,7 @@ class DiskCache:
             }
 
     def put(self, rows: dict[bytes, np.ndarray]) -> None:
-        with closing(self._connect()) as connection, connection:
+        with self._connect() as connection, connection:
             connection.executemany(
                 "INSERT OR REPLACE INTO outputs VALUES (?, ?)",
                 [(key, row.tobytes()) for key, row in rows.items()],

@@ -1,15 +1,15 @@
 """The frozen sentence encoder that all models share."""
 
-import json
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from rumorcore.runtime.cache import Cache, MemoryCache, cached_rows
+from rumorcore.runtime.sentence_model import SentenceModel, read_pooling_only, read_sentence_model
 from rumorcore.runtime.transformer import LOADING, Pretrained, Progress, Transformer
 
 DEFAULT_ENCODER = Pretrained(
@@ -24,7 +24,9 @@ def encoder_named(name: str | os.PathLike[str] | None) -> Pretrained:
     """The encoder that a user names, pinned so that it cannot change under a checkpoint."""
     if name in (None, DEFAULT_ENCODER.name):
         return DEFAULT_ENCODER
-    return Pretrained.named(str(name)).pinned()
+    source = Pretrained.named(str(name)).pinned()
+    read_sentence_model(source.folder(), str(name))  # a refusal comes before any work
+    return source.model_copy(update={"all_modules": True})
 
 
 class Encoded(NamedTuple):
@@ -56,43 +58,36 @@ class Encoder:
                 )
         return self._transformer
 
-    def _settings(self, file: str) -> dict[str, Any]:
-        path = self.source.folder() / file
-        return json.loads(path.read_bytes()) if path.exists() else {}
+    @cached_property
+    def _sentence_model(self) -> SentenceModel:
+        if not self.source.all_modules:
+            return read_pooling_only(self.source.folder())
+        with LOADING:
+            model = read_sentence_model(self.source.folder(), self.source.name)
+        model.head.to(self.device)
+        return model
 
     @cached_property
     def max_tokens(self) -> int:
-        return self._settings("sentence_bert_config.json").get("max_seq_length") or 256
-
-    @cached_property
-    def _pools_first_token(self) -> bool:
-        pooling = self._settings("1_Pooling/config.json")
-        return bool(pooling.get("pooling_mode_cls_token")) or pooling.get("pooling_mode") == "cls"
+        return self._sentence_model.max_tokens or self.load().max_tokens
 
     def encode(self, texts: Sequence[str], progress: Progress | None = None) -> Encoded:
-        rows = np.stack(
-            cached_rows(self.cache, str(self.source), texts, lambda new: self._rows(new, progress))
-        )
+        name = f"{self.source} with all modules" if self.source.all_modules else str(self.source)
+        rows = np.stack(cached_rows(self.cache, name, texts, lambda new: self._rows(new, progress)))
         return Encoded(rows[:, :-1], rows[:, -1] > 0)
 
     def _rows(
         self, texts: list[str], progress: Progress | None
     ) -> Iterator[tuple[list[int], np.ndarray]]:
         """Each row is a text's vector, then its cut flag."""
-        transformer, limit = self.load(), self.max_tokens
+        transformer, model, limit = self.load(), self._sentence_model, self.max_tokens
         batch_tokens = 1024 if self.device.type == "cpu" else 32_768
         done = 0
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             part = [text[: limit * _CHARACTERS_A_TOKEN] for text in texts[start:][:_TEXTS_AT_ONCE]]
-            tokens = transformer.tokenize(part, max_length=limit)
+            tokens = transformer.tokenize([model.text(text) for text in part], max_length=limit)
             for positions, output, mask in transformer.run(tokens, batch_tokens, None):
-                states = output.last_hidden_state
-                pooled = (
-                    states[:, 0]
-                    if self._pools_first_token
-                    else (mask[:, None].float() @ states)[:, 0]
-                )
-                vectors = torch.nn.functional.normalize(pooled, dim=1)
+                vectors = model.vectors(output.last_hidden_state, mask)
                 rows = torch.cat([vectors, mask.sum(1, keepdim=True) >= limit], 1).cpu().numpy()
                 rows[[not part[at] for at in positions]] = 0
                 yield [start + at for at in positions], rows

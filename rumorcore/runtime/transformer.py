@@ -9,13 +9,15 @@ import numpy as np
 import torch
 from pydantic import BaseModel, ConfigDict
 
+from rumorcore.outputs import cannot_write, is_disk_error
 from rumorcore.runtime.onednn import use_onednn
 from rumorcore.schema.errors import CheckpointError, NetworkError
 
 Progress = Callable[[int, int], None]
 """Told how many items are done, and how many there are."""
 
-_FILES = ["*.json", "model*.safetensors", "*.txt", "*.model"]
+_FILES = ["*.json", "model*.safetensors", "*_Dense/model.safetensors", "*.txt", "*.model"]
+_MOST_TOKENS = 8_192  # for a model that states no limit
 # transformers builds a model by patching torch's globals, which two threads must not do at once.
 LOADING = threading.RLock()
 
@@ -27,6 +29,9 @@ class Pretrained(BaseModel):
 
     name: str
     revision: str | None = None
+    all_modules: bool = False
+    """For an encoder: whether its prompt and the modules after its pooling apply. They do not in
+    the first release's checkpoints."""
 
     @classmethod
     def named(cls, written: str) -> "Pretrained":
@@ -41,8 +46,7 @@ class Pretrained(BaseModel):
         """Where its files are, after downloading them if need be."""
         if Path(self.name).is_dir():
             return Path(self.name)
-        from huggingface_hub import snapshot_download, try_to_load_from_cache
-        from huggingface_hub.errors import HFValidationError
+        from huggingface_hub import constants, errors, snapshot_download, try_to_load_from_cache
 
         try:
             if self.revision:
@@ -53,9 +57,16 @@ class Pretrained(BaseModel):
                 if all(isinstance(path, str) for path in held):
                     return Path(str(held[0])).parent
             return Path(snapshot_download(self.name, revision=self.revision, allow_patterns=_FILES))
-        except HFValidationError as error:
+        except errors.HFValidationError as error:
             raise CheckpointError(f"'{self.name}' is neither a folder nor a Hub id.") from error
+        except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError) as error:
+            raise CheckpointError(
+                f"There is no folder {self.name}, and the Hub has no model {self} that is open to "
+                "you. Check the name or, for a private or gated one, run `hf auth login`."
+            ) from error
         except Exception as error:  # the client's failures share no base class
+            if is_disk_error(error):
+                raise cannot_write(constants.HF_HUB_CACHE, error) from error
             revision = f" --revision {self.revision}" if self.revision else ""
             raise NetworkError(
                 f"The pretrained model {self.name} is not on this computer and could not be "
@@ -82,13 +93,23 @@ class Transformer:
             transformers.logging.set_verbosity_error()
             transformers.logging.disable_progress_bar()
             try:
-                self.tokenizer = transformers.AutoTokenizer.from_pretrained(self.folder)
+                self.tokenizer = transformers.AutoTokenizer.from_pretrained(
+                    self.folder, trust_remote_code=False
+                )
                 # Some models are stored as float16, which is several times slower on a CPU.
                 self.model, loading = getattr(transformers, auto_class).from_pretrained(
-                    self.folder, dtype=torch.float32, use_safetensors=True, output_loading_info=True
+                    self.folder,
+                    dtype=torch.float32,
+                    use_safetensors=True,
+                    trust_remote_code=False,
+                    output_loading_info=True,
                 )
-            except (OSError, ValueError) as error:
-                raise CheckpointError(f"{source.name} cannot be loaded: {error}") from error
+            except Exception as error:  # each kind of file is read by a library with its own errors
+                cause = str(error).strip().partition("\n")[0].rstrip(".")
+                raise CheckpointError(
+                    f"{source.name} cannot be loaded: {cause}. If a file in {self.folder} is cut "
+                    "or damaged, copy or download it again."
+                ) from error
         if any("pooler" not in key for key in loading["missing_keys"]):
             raise CheckpointError(f"{source.name} lacks weights that this use of it needs.")
         self.model.to(device).eval().requires_grad_(False)
@@ -96,6 +117,11 @@ class Transformer:
             use_onednn(self.model)
         self.device = device
         self._tokenizing = threading.Lock()
+
+    @property
+    def max_tokens(self) -> int:
+        positions = getattr(self.model.config, "max_position_embeddings", -1)
+        return min(self.tokenizer.model_max_length, positions if positions > 0 else _MOST_TOKENS)
 
     def tokenize(self, *texts: Sequence[str], max_length: int) -> dict[str, list[list[int]]]:
         return dict(self.encodings(*texts, max_length=max_length))
@@ -114,7 +140,7 @@ class Transformer:
         for positions in batches_of_like_length(lengths, batch_tokens):
             inputs = {}
             for name, rows in tokens.items():
-                filler = self.tokenizer.pad_token_id if name == "input_ids" else 0
+                filler = (self.tokenizer.pad_token_id or 0) if name == "input_ids" else 0
                 padded = np.full((len(positions), lengths[positions[-1]]), filler, dtype=np.int64)
                 for row, at in zip(padded, positions, strict=True):
                     row[: lengths[at]] = rows[at]

@@ -109,13 +109,11 @@ def train(
     elif recipe:
         chosen = chosen.changed_by_file(Path(recipe))
     chosen = chosen.with_training(epochs=epochs, seed=seed)
-    source = encoder_named(encoder) if encoder or not earlier else earlier.config.encoder
+    source = earlier.config.encoder if earlier else encoder_named(encoder)
     if earlier:
         starting_point.check_changes(chosen, earlier, str(start))
-        if source != earlier.config.encoder:
-            raise InputError(
-                f"{start} uses the encoder {earlier.config.encoder}, and cannot take another."
-            )
+        if encoder and str(encoder_named(encoder)) != str(source):
+            raise InputError(f"{start} uses the encoder {source}, and cannot take another.")
 
     files = [given for given in sources if isinstance(given, str | os.PathLike)]
     check_output(folder, [*files, labels, encoder], is_folder=True)

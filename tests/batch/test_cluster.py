@@ -7,13 +7,14 @@ import pytest
 
 from rumorcore.batch import cluster
 from rumorcore.features import featurizer
+from rumorcore.schema.errors import NetworkError
 from tests.support.cases import labelled_threads
 from tests.support.server import free_port
 
 
 @pytest.fixture
 def scheduler(tmp_path):
-    """Its address, and its two workers' processes."""
+    """Its address, and the processes of its two workers and of itself."""
     port = free_port()
     address = f"tcp://127.0.0.1:{port}"
     with ExitStack() as stack:
@@ -29,16 +30,30 @@ def scheduler(tmp_path):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", str(port))
-        yield address, [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        itself = start("scheduler", "--port", str(port))
+        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        yield address, workers, itself
 
 
-def test_a_killed_worker_loses_no_row_and_the_work_in_flight_is_bounded(
+def killing(process, cases):
+    yield from cases[:6]
+    process.kill()
+    yield from cases[6:]
+
+
+def test_a_machines_workers_divide_its_cores_and_gpus(monkeypatch):
+    monkeypatch.setattr(cluster, "usable_gpus", lambda: [0, 2])
+    job = cluster.Job((), "auto", None, (("a", "0"), ("a", "1"), ("a", "2"), ("b", "3")))
+    shares = [cluster.share_of_machine(job, *worker, cores=12) for worker in job.workers]
+    assert shares == [(4, "cuda:0"), (4, "cuda:2"), (4, "cuda:0"), (12, "cuda:0")]
+
+
+def test_a_killed_worker_loses_no_row_and_a_dead_cluster_ends_the_run(
     scheduler, predictor, monkeypatch
 ):
     monkeypatch.setattr(featurizer, "POSTS_AT_ONCE", 12)
-    (address, workers), cascades, taken, found = scheduler, labelled_threads(40), [], []
-    job = cluster.Job(tuple(predictor.models), "cpu", None, threads=1)
+    (address, workers, itself), cascades, taken, found = scheduler, labelled_threads(40), [], []
+    job = cluster.Job(("rvnn-td",), "cpu", None)
     with cluster.connect(address, None) as client:
         client.wait_for_workers(2, timeout=120)
         for outcome in cluster.predict_on_cluster(
@@ -48,9 +63,13 @@ def test_a_killed_worker_loses_no_row_and_the_work_in_flight_is_bounded(
             assert len(taken) - len(found) <= 2 * (2 * cluster.CHUNKS_A_WORKER + 2)
             if len(found) == 5:
                 workers[0].kill()
-    assert [own.id for own in found] == [own.id for own in cascades]
-    for own, expected in zip(found, predictor.predict(cascades), strict=True):
-        assert own.probabilities == pytest.approx(expected.probabilities, abs=1e-5)
+        monkeypatch.setattr(cluster, "_SECONDS_WITHOUT_WORKERS", 1)
+        for process, cause in ((workers[1], "no workers left"), (itself, "scheduler has gone")):
+            with pytest.raises(NetworkError, match=cause):
+                list(cluster.predict_on_cluster(client, job, killing(process, cascades)))
+    assert [row.id for row in found] == [case.id for case in cascades]
+    for row, expected in zip(found, predictor.using("rvnn-td").predict(cascades), strict=True):
+        assert row.probabilities == pytest.approx(expected.probabilities, abs=1e-5)
 
 
 def test_workers_starts_a_local_cluster(command, threads_file, predictor):
@@ -59,4 +78,4 @@ def test_workers_starts_a_local_cluster(command, threads_file, predictor):
         [*command, *arguments], capture_output=True, check=True
     ).stdout.splitlines()
     expected = predictor.predict(labelled_threads(120))
-    assert [json.loads(row)["label"] for row in rows] == [own.label for own in expected]
+    assert [json.loads(row)["label"] for row in rows] == [found.label for found in expected]

@@ -1,3 +1,4 @@
+import shutil
 from contextlib import contextmanager
 
 import pytest
@@ -7,7 +8,7 @@ from rumorcore import Predictor
 from rumorcore.checkpoints.locate import default_names, load_checkpoint
 from rumorcore.checkpoints.store import FILES
 from rumorcore.runtime.transformer import Pretrained
-from rumorcore.schema.errors import CheckpointError, NetworkError
+from rumorcore.schema.errors import CheckpointError, NetworkError, OutputError
 from tests.support.hub import TOKEN, Hub, Repository
 from tests.support.server import hanging_up, serving
 
@@ -91,6 +92,25 @@ def test_each_wrong_id_has_its_message(hub, name, cause):
     hub.repositories["demo/bert"].commit({"config.json": b'{"model_type": "bert"}'})
     with pytest.raises(CheckpointError, match=cause):
         Predictor(name)
+
+
+def test_a_rejected_card_leaves_no_new_repository(hub, cli, own_model, tmp_path):
+    card = shutil.copytree(own_model, tmp_path / "mine") / "README.md"
+    card.write_text(card.read_text("utf-8").replace("---", "---\nlicense: mine", 1), "utf-8")
+    hub.repositories["demo/old"] = Repository()
+    for name in ("demo/new", "demo/old"):
+        run = cli("publish", tmp_path / "mine", name)
+        assert run.code == 2 and "refused the model card" in run.err and "license" in run.err
+    assert list(hub.repositories) == ["demo/old"]
+
+
+@pytest.mark.parametrize("load", [load_checkpoint, lambda name: Pretrained.named(name).folder()])
+def test_a_cache_that_cannot_be_written_is_not_blamed_on_the_network(hub, tmp_path, load):
+    hub.repositories["demo/model"] = Repository()
+    hub.repositories["demo/model"].commit({"config.json": b"{}"})
+    (tmp_path / "hub").write_text("a file, where the cache's folder should be")
+    with pytest.raises(OutputError, match="hub cannot be written"):
+        load("demo/model")
 
 
 def test_with_no_network_the_message_says_what_to_download(hub_at):

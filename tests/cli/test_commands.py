@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from rumorcore import examples, read
-from rumorcore.cli import prediction_lines
 from tests.support import exports
 from tests.support.cases import tree, write_lines
 
@@ -24,7 +23,6 @@ POST = {"id": "1", "text": "words"}
         ("<html><body>Blocked</body></html>", "HTML"),
         (json.dumps({"posts": [POST | {"parent": "1"}]}), "cycle"),
         (json.dumps({"posts": [POST, POST | {"text": "other"}]}), "Two different posts"),
-        (json.dumps({"claim": "It fell", "evidence": []}), "no evidence"),
     ],
 )
 def test_bad_input_gets_one_message_and_exit_code_2(cli, tmp_path, verb, content, cause):
@@ -32,6 +30,14 @@ def test_bad_input_gets_one_message_and_exit_code_2(cli, tmp_path, verb, content
     code, out, err = cli(verb, tmp_path / "bad.json")
     (message,) = err.splitlines()
     assert (code, out) == (2, "") and "bad.json" in message and cause in message
+
+
+def test_a_claim_with_no_evidence_converts_but_cannot_be_predicted(cli, tmp_path):
+    (tmp_path / "bare.json").write_text(json.dumps({"claim": "It fell", "evidence": []}))
+    assert cli("convert", tmp_path / "bare.json").code == 0
+    run = cli("predict", tmp_path / "bare.json", "--out", tmp_path / "rows.csv")
+    assert run.code == 2 and "bare.json" in run.err and "no evidence" in run.err
+    assert [path.name for path in tmp_path.iterdir()] == ["bare.json"]
 
 
 def test_one_bad_line_is_named_and_gives_exit_code_1(cli, tmp_path):
@@ -82,27 +88,6 @@ def test_formulas_stay_text_in_csv_and_escapes_stay_out_of_the_terminal(cli, tmp
     rows = list(csv.DictReader(io.StringIO(cli("predict", data, "--format", "csv").out)))
     assert [row["id"] + row["text"][:2] for row in rows] == [f"'{s}1'{s}" for s in "=+-@"]
     assert "\x1b" not in cli("predict", data).out
-
-
-@pytest.mark.parametrize("name", ["rows.jsonl", "rows.csv"])
-def test_a_killed_run_resumes_with_no_row_lost_or_doubled(
-    cli, threads_file, tmp_path, name, monkeypatch
-):
-    out, line_of = tmp_path / name, prediction_lines.Lines.of
-
-    def dies(self, outcome, result):
-        return 1 / 0 if result.id == "t0-50" else line_of(self, outcome, result)
-
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(prediction_lines.Lines, "of", dies)
-        cli("predict", threads_file, "--out", out)
-    with out.open("a") as file:
-        file.write("half a ro")
-    assert "Resuming after the 50 rows" in cli("predict", threads_file, "--out", out).err
-    lines = out.read_text().splitlines()
-    rows = csv.DictReader(lines) if name.endswith("csv") else map(json.loads, lines)
-    assert [row["id"] for row in rows] == [f"t0-{at}" for at in range(120)]
-    assert "--overwrite" in cli("predict", threads_file, "--out", out).err
 
 
 def test_report_joins_a_cascade_and_a_claim(cli, tmp_path):

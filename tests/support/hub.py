@@ -37,10 +37,16 @@ class Hub:
         self.requests += 1
         address = f"http://{request.headers['Host']}"
         trusted = request.headers.get("Authorization") == f"Bearer {TOKEN}"
-        if request.method == "POST" and not trusted:
+        if request.method in ("POST", "DELETE") and not trusted:
             return 401, {"error": "Invalid credentials"}
         if request.path == "/api/validate-yaml":
-            yaml.safe_load(json.loads(request.body)["content"].split("---\n")[1])
+            card = yaml.safe_load(json.loads(request.body)["content"].split("---\n")[1])
+            if card.get("license", "mit") != "mit":
+                return 400, {"errors": [{"message": '"license" must be one of [mit]'}]}
+            return 200, {}
+        if request.path == "/api/repos/delete":
+            asked = json.loads(request.body)
+            del self.repositories[f"{asked['organization']}/{asked['name']}"]
             return 200, {}
         if request.path == "/api/repos/create":
             asked = json.loads(request.body)
@@ -59,10 +65,12 @@ class Hub:
         if action == "preupload":
             files = json.loads(request.body)["files"]
             mode = {"uploadMode": "regular", "shouldIgnore": False}
-            return 200, {"files": [{"path": own["path"], **mode} for own in files]}
+            return 200, {"files": [{"path": file["path"], **mode} for file in files]}
         if action == "commit":
-            sent = [own["value"] for own in map(json.loads, request.body.splitlines())][1:]
-            oid = repository.commit({own["path"]: base64.b64decode(own["content"]) for own in sent})
+            sent = [line["value"] for line in map(json.loads, request.body.splitlines())][1:]
+            oid = repository.commit(
+                {file["path"]: base64.b64decode(file["content"]) for file in sent}
+            )
             return 200, {"commitUrl": f"{address}/{name}/commit/{oid}", "commitOid": oid}
         return self._read(name, action, revision, file)
 

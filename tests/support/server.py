@@ -41,7 +41,7 @@ def serving(answer):
                 if self.command != "HEAD":
                     self.wfile.write(content)
 
-        do_GET = do_HEAD = do_POST = do_PUT = respond
+        do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = respond
 
         def log_message(self, *arguments):
             pass
