@@ -1,69 +1,38 @@
-"""The claim and its passages, to type and edit."""
+"""The claim itself: its wording, who made it, and the date at which it is judged."""
+
+from datetime import date
+from functools import partial
+from typing import Any
 
 import streamlit as st
-from state.draft import Draft, Passage
+from state.open_items import OpenCase
 
-from components.frame import guarded
-from components.intake import as_upload
-from rumorcore.readers.articles import read_article
-from rumorcore.schema import limits
+from components.fields import field
+
+_EARLIEST = date(1900, 1, 1)
 
 
-def claim_form(draft: Draft) -> None:
-    def key(name: str, owner: Draft | Passage) -> str:
-        """A widget that Streamlit forgot on another page starts again from the draft."""
-        st.session_state.setdefault(own := f"{name}-{owner.key}", getattr(owner, name))
-        return own
+def claim_form(opened: OpenCase) -> None:
+    def save(name: str, value: Any) -> None:
+        opened.edit(**{name: value})
 
-    row = st.container(horizontal=True)
-    draft.claim = row.text_area("Claim", key=key("claim", draft), height=90)
-    draft.speaker = row.text_input("Speaker (optional)", key=key("speaker", draft), width=170)
-    buttons = st.container()
-    for number, passage in enumerate(draft.passages, 1):
-        with st.container(border=True, gap="xsmall"):
-            passage.text = st.text_area(
-                f"Passage {number}",
-                key=key("text", passage),
-                height=110,
-                placeholder="Paste a passage or a whole article",
-            )
-            row = st.container(horizontal=True, vertical_alignment="center")
-            for name, label in (("publisher", "Publisher"), ("url", "Link")):
-                typed = row.text_input(
-                    label, key=key(name, passage), placeholder=label, label_visibility="collapsed"
-                )
-                setattr(passage, name, typed)
-            passage.enabled = row.toggle("Use", key=key("enabled", passage))
-            row.button(
-                "Remove",
-                key=f"remove-{passage.key}",
-                on_click=draft.passages.remove,
-                args=(passage,),
-                type="tertiary",
-            )
-    with buttons, st.container(horizontal=True):
-        draft.checking |= st.button("Check the claim", type="primary")
-        st.button(
-            "Add a passage",
-            on_click=lambda: draft.passages.append(Passage()),
-            disabled=len(draft.passages) >= limits.PASSAGES.most,
+    def case_field(widget: Any, label: str, name: str, value: Any, **options: Any) -> None:
+        field(widget, label, f"{name}-{opened.key}", value, partial(save, name), **options)
+
+    claim = opened.claim
+    hint = "The statement to check, or a whole post"
+    case_field(st.text_area, "Claim", "claim", claim.claim, placeholder=hint, height=110)
+    speaker, as_of = st.columns([3, 2])
+    with speaker:
+        case_field(st.text_input, "Speaker (optional)", "speaker", claim.speaker or "")
+    with as_of:
+        case_field(
+            st.date_input,
+            "As of (today, if empty)",
+            "as_of",
+            claim.as_of,
+            min_value=_EARLIEST,
+            max_value=date.max,
+            format="YYYY-MM-DD",
+            help="The date at which the claim is judged. Evidence over a year older is flagged.",
         )
-    _articles(draft)
-
-
-def _articles(draft: Draft) -> None:
-    files = st.file_uploader(
-        "Add articles as text, saved HTML or PDF",
-        accept_multiple_files=True,
-        key=f"articles-{draft.key}",
-    )
-    added = st.session_state.setdefault("articles-added", set())
-    count = len(added)
-    for file in files:
-        if file.file_id not in added:
-            with guarded():
-                passage = Passage.of(read_article(as_upload(file)))
-                draft.passages[:] = [*(own for own in draft.passages if own.text.strip()), passage]
-                added.add(file.file_id)
-    if len(added) > count:
-        st.rerun()

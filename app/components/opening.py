@@ -1,39 +1,75 @@
-"""Opens the case that a visitor brings to the claim or the cascade page."""
+"""Opens what a visitor brings to the claim's or the thread's page. Nothing open is lost by it."""
+
+from collections.abc import Sequence
+from typing import Literal
 
 import streamlit as st
-from state.draft import go_to, open_case
+from state import cases
 
 from components import intake as ways
+from components.frame import plain
 from components.intake import Intake
+from components.navigation import go_to
+from rumorcore.readers import Upload
 from rumorcore.schema import Case
 
+Kind = Literal["claim", "cascade"]
 
-def take(kind: str, fresh: Intake | Case | None) -> None:
-    """Open what has just arrived. What cannot be read leaves the open case as it is."""
+
+def files(kind: Kind, label: str, description: str) -> None:
+    """An uploader. Files that arrive together are read together."""
+    if uploads := ways.dropped(label, f"{kind}-files", description):
+        take_files(kind, uploads)
+
+
+def take_files(kind: Kind, uploads: list[Upload]) -> None:
+    earlier = st.session_state.get(f"{kind}-intake")
+    take(kind, Intake.of(uploads), list(earlier.uploads) if earlier else None)
+
+
+def take(kind: Kind, fresh: Intake | Case | None, earlier: list[Upload] | None = None) -> None:
+    """Opens what has just arrived, in its own page. What cannot be read changes nothing."""
     if fresh is None:
         return
-    st.session_state[f"{kind}-intake"] = fresh if isinstance(fresh, Intake) else None
-    if not isinstance(fresh, Intake):
-        _open(kind, fresh)
-    elif (at := fresh.to_open) is not None:
-        _open(kind, fresh.cases[at])
-    st.rerun()
+    intake, case = (fresh, None) if isinstance(fresh, Intake) else (None, fresh)
+    if intake and (at := intake.to_open) is not None:
+        case = intake.cases[at]
+    opened = cases.open_case(case) if case else None
+    page = case.kind if case else kind
+    st.session_state[f"{page}-intake"] = intake
+    st.session_state[f"{page}-earlier-files"] = earlier
+    st.session_state[f"{page}-intake-opened"] = opened.key if opened else None
+    if opened:
+        go_to(opened)
+    st.switch_page(f"views/{page}.py")
 
 
-def follow_up(kind: str) -> Intake | None:
-    """The failures, questions and choices that the latest files left."""
-    intake: Intake | None = st.session_state.get(f"{kind}-intake")
-    if intake:
-        ways.show_failures(intake)
-        take(kind, ways.mended(intake))
-        if case := ways.pick(intake):
-            _open(kind, case)
+def follow_up(kind: Kind) -> Intake | None:
+    """The notes, failures and choices that the latest files left, until another case is opened."""
+    state = st.session_state
+    intake: Intake | None = state.get(f"{kind}-intake")
+    opened, from_intake = cases.current_case(kind), state.get(f"{kind}-intake-opened")
+    if not intake or (from_intake and (not opened or opened.key != from_intake)):
+        return None
+    take(kind, ways.review(intake))
+    if case := ways.pick(intake):
+        opened = cases.open_case(case, resume=True)
+        state[f"{case.kind}-intake"] = state.pop(f"{kind}-intake")
+        state[f"{case.kind}-intake-opened"] = opened.key
+        go_to(opened)
+    earlier = state.get(f"{kind}-earlier-files") if kind == "cascade" else None
+    several = len(intake.cases) > 1
+    if earlier or several:
+        with st.container(horizontal=True):
+            if several and st.button("See them all in Triage", type="tertiary"):
+                go_to(cases.open_collection(_names(intake.uploads), intake.cases))
+            if earlier and st.button(
+                f"Read it together with {plain(_names(earlier))}", type="tertiary"
+            ):
+                take(kind, Intake.of([*earlier, *intake.uploads]))
     return intake
 
 
-def _open(kind: str, case: Case) -> None:
-    if case.kind != kind:
-        st.session_state[f"{case.kind}-intake"] = st.session_state.pop(f"{kind}-intake")
-        go_to(case)
-    open_case(case)
-    st.rerun()
+def _names(uploads: Sequence[Upload]) -> str:
+    first, *others = uploads
+    return f"{first.name} and {len(others):,} more" if others else first.name

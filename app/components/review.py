@@ -10,8 +10,18 @@ from state.visitors import current_visitor
 from components.fields import field
 from rumorcore.schema import Case, Quote
 from rumorcore.schema.review import Rating
+from rumorcore.viz.palette import BEARING_STYLES, NEUTRAL, Style
 
 RATING_WORDS = {rating: rating.replace("-", " ").capitalize() for rating in get_args(Rating)}
+RATING_STYLES = {
+    "true": BEARING_STYLES["supports"],
+    "mostly-true": BEARING_STYLES["supports"],
+    "mixed": Style(BEARING_STYLES["neither"].colour, "◐"),
+    "missing-context": Style(BEARING_STYLES["neither"].colour, "…"),
+    "false": BEARING_STYLES["refutes"],
+    "satire": Style(NEUTRAL, "~"),
+    "unverified": BEARING_STYLES["neither"],
+}
 STANCE_WORDS = {
     "deny": "Denies",
     "query": "Questions",

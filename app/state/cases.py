@@ -7,7 +7,7 @@ from typing import Literal, cast
 
 import streamlit as st
 
-from rumorcore.desk import Collection, DeskError, Item
+from rumorcore.desk import Collection, DeskError, Item, Listing
 from rumorcore.desk.store import new_key
 from rumorcore.schema import Case, Claim, Review
 from state.open_items import OpenCase, OpenCollection, OpenItem
@@ -25,7 +25,7 @@ class Tab:
     """For each page, the key of what it shows, the latest last."""
     items: dict[str, OpenItem] = field(default_factory=dict)
     """By key, with their results. The others are read from the desk again when needed."""
-    deleted: list[tuple[str, Item]] = field(default_factory=list)
+    deleted: dict[str, tuple[Listing, Item]] = field(default_factory=dict)
     address: str | None = None
     """The key that this tab last wrote in its address."""
     not_opened: str | None = None
@@ -98,21 +98,19 @@ def reopen(key: str) -> OpenItem | None:
     return _class_for(saved.item)(current_desk(), key, saved.item, saved) if saved else None
 
 
-def delete(key: str) -> None:
+def delete(listing: Listing) -> None:
     """The tab holds on to it, for `undo_delete`."""
-    tab = current_tab()
-    if opened := reopen(key):
-        current_desk().delete(key)
-        forget(key)
-        tab.deleted.append((key, opened.item))
+    if opened := reopen(listing.key):
+        current_desk().delete(listing.key)
+        forget(listing.key)
+        current_tab().deleted[listing.key] = (listing, opened.item)
 
 
 def undo_delete(key: str) -> None:
-    tab = current_tab()
-    for entry in [entry for entry in tab.deleted if entry[0] == key]:
-        if current_desk().revision(key) is None:
-            current_desk().add(entry[1], key)
-        tab.deleted.remove(entry)
+    deleted = current_tab().deleted
+    if key in deleted and current_desk().revision(key) is None:
+        current_desk().add(deleted[key][1], key)
+    deleted.pop(key, None)
 
 
 def forget(key: str) -> None:

@@ -1,71 +1,172 @@
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
 import streamlit as st
-from components import findings, intake, models, opening, verdict
+from components import (
+    bearings,
+    claim_markup,
+    claim_verdict,
+    findings,
+    intake,
+    keeping,
+    models,
+    opening,
+    passages,
+    separate_claims,
+)
+from components.articles import article_uploader
 from components.claim_form import claim_form
-from components.exports import take_away
-from components.frame import guarded, progress
-from state.draft import Draft, current_draft, open_draft
-from state.study import current_study
+from components.downloads import downloads
+from components.frame import guarded, plain, progress
+from components.navigation import go_to
+from components.review import review_form
+from state import cases
+from state.claim_view import ClaimView, as_read, digest_of
+from state.open_items import OpenCase
+from streamlit.delta_generator import DeltaGenerator
+
+from rumorcore.schema.errors import InputError
+
+if TYPE_CHECKING:
+    from rumorcore.predictor import Predictor
 
 
-def show_result(draft: Draft) -> None:
-    claim = draft.as_claim()
-    predictor = models.chosen("claim")
-    if not draft.checked or draft.checked[:2] != (predictor, claim):
-        with progress("Reading the evidence") as shown:
-            fresh = predictor.predict(claim, shown)
-        draft.earlier = draft.checked and draft.checked[2]
-        draft.checked = (predictor, claim, fresh)
-        st.session_state["latest"] = "claim"
-    prediction = draft.checked[2]
+@dataclass
+class Places:
+    """The whole form is drawn first, so that it can be used while the models fill these."""
 
-    verdict.headline(prediction)
-    verdict.warnings(prediction)
-    verdict.chart(prediction.probabilities)
-    alone = (
-        f"{name}, {m.label} {m.probabilities[m.label]:.0%}" for name, m in prediction.models.items()
-    )
-    lines = [f"Each model alone: {'; '.join(alone)}"]
-    if draft.earlier and draft.earlier.probabilities != prediction.probabilities:
-        lines.append(f"Before your last change: {verdict.in_brief(draft.earlier)}")
-    st.text("\n".join(lines))
+    verdict: DeltaGenerator
+    claims: list[DeltaGenerator]
+    cards: list[passages.Card]
+    word_graph: DeltaGenerator
+    downloads: DeltaGenerator
+    shading: bool
 
-    excerpts = findings.attention_on(claim, predictor)
-    passages, graph, away = st.tabs(
-        ["Passages", "Word graph", "Take it away"], key="claim-tab", on_change="rerun"
-    )
-    with passages:
-        for index in findings.passages_in_use(claim):
-            with st.container(border=True, gap="xsmall"):
-                findings.bearing(claim, prediction, index)
+
+def unfinished(opened: OpenCase) -> str | None:
+    try:
+        opened.claim.check_complete()
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def heading(opened: OpenCase) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="page-heading"):
+        st.title("Check a claim", anchor=False, width="stretch")
+        if opened.case.kind == "cascade" and st.button(
+            "Back to its thread", icon=":material/arrow_back:"
+        ):
+            go_to(opened)
+        if opened.on_desk:
+            st.button("New claim", on_click=cases.new_claim, icon=":material/add:")
+    with st.container(key="claim-opening"):
+        if not opened.on_desk:
+            opening.take("claim", intake.example("claim"))
+
+
+def form(opened: OpenCase) -> Places:
+    view = opened.view(ClaimView)
+    with st.container(key="claim-page"):
+        verdict = st.container(key="claim-verdict", border=True, gap="xsmall")
+        with verdict:
+            claim_verdict.rating(opened)
+        with st.container(key="claim-wording", gap="xsmall"):
+            claim_form(opened)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                if not view.checking:
+                    check = partial(setattr, view, "checking", True)
+                    st.button("Check the claim", on_click=check, type="primary")
+                separate_claims.split_button(opened)
+        with st.container(key="claim-evidence"):
+            with st.container():
+                claims = separate_claims.claim_rows(opened)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.subheader("Evidence", anchor=False, width="stretch")
+                passages.undo_button(opened)
+                shading = st.toggle(
+                    "Shade where GET looked",
+                    value=True,
+                    key="shading",
+                    persist_state="session",
+                    help=findings.ATTENTION_LEGEND,
+                )
+            with st.container():
+                cards = passages.passage_cards(opened)
+            passages.add_passage_button(opened)
+            with st.container():
+                article_uploader(opened)
+            word_graph = st.container()
+        with st.container(key="claim-finding"):
+            st.subheader("Your finding", anchor=False)
+            with st.container():
+                review_form(opened)
+            st.subheader("Take it away", anchor=False)
+            place = st.container()
+            st.caption(keeping.where_kept())
+    return Places(verdict, claims, cards, word_graph, place, shading)
+
+
+def check(opened: OpenCase, predictor: "Predictor", places: Places) -> None:
+    claim = as_read(opened.claim, corrected=False)
+    in_use = findings.passages_in_use(claim)
+    slots = {index: places.cards[index].bearing.empty() for index in in_use}
+    with progress("Reading the evidence") as shown:
+        for done, finding in enumerate(bearings.readings(opened, predictor), 1):
+            with slots[finding.index]:
+                bearings.show_bearing(opened, finding)
+            shown(done, len(in_use))
+        prediction = claim_verdict.predicted(opened, predictor, claim)
+    claim_verdict.evidence_verdict(opened, prediction, predictor)
+    for finding in prediction.passages or ():
+        card = places.cards[finding.index]
+        with slots[finding.index]:
+            bearings.show_bearing(opened, finding)
+        with card.bearing:
+            bearings.bearing_controls(opened, finding, card)
+    for number, verdict in separate_claims.show_verdicts(opened, predictor, places.claims).items():
+        st.markdown(f"Claim {number}: **{plain(verdict.headline)}**")
+
+
+def show_texts(opened: OpenCase, predictor: "Predictor | None", places: Places) -> None:
+    claim, excerpts = as_read(opened.claim, corrected=False), []
+    if predictor and places.shading:
+        key = ("attention", predictor, digest_of(claim))
+        excerpts = opened.remembered(key, lambda: findings.attention_on(claim, predictor))
+    for index, (piece, card) in enumerate(zip(claim.evidence, places.cards, strict=False)):
+        with card.text:
+            if any(excerpt.passage == index for excerpt in excerpts):
                 findings.attention(claim, excerpts, index)
-        st.caption(findings.ATTENTION_LEGEND)
-    if graph.open:
-        with graph:
-            findings.word_graph_of(excerpts, draft.key)
-    with away:
-        take_away(claim, predictor, prediction, draft.key)
+            elif piece.text.strip() and not card.editing:
+                claim_markup.show("passage_text", piece.text)
+    if excerpts:
+        with places.word_graph:
+            graph = st.expander("GET's word graph", key="word-graph", on_change="rerun")
+            if graph.open:
+                with graph:
+                    findings.word_graph_of(excerpts, opened.key)
 
 
-st.title("Check a claim", anchor=False)
-opening.take("claim", intake.example("claim"))
-opening.follow_up("claim")
-draft = current_draft()
-form, result = st.columns(2, gap="medium")
-with form:
-    claim_form(draft)
-    with st.expander("Open a saved claim, or start again"):
-        formats = "rumorcore's JSON, or a table with one row for each piece of evidence."
-        opening.take("claim", intake.uploaded("Claims with their evidence", "claim-files", formats))
-        st.button("Start again", on_click=open_draft, args=(Draft(),))
-with result, guarded():
-    if draft.study and draft.study is current_study():
-        st.page_link(
-            "views/cascade.py",
-            label="Back to its cascade, which keeps this claim and evidence",
-            icon=":material/arrow_back:",
-        )
-        draft.keep_with_cascade()
-    if draft.checking:
-        show_result(draft)
+opened = cases.current_case("claim") or cases.new_claim()
+view, missing = opened.view(ClaimView), unfinished(opened)
+if view.checking is None:
+    view.checking = not missing
+heading(opened)
+with st.container(key="claim-intake"):
+    opening.follow_up("claim")
+places = form(opened)
+predictor = None
+with places.verdict, guarded():
+    if not view.checking:
+        st.info("Write a claim, add evidence about it, and press **Check the claim**.")
+    elif missing:
+        st.warning(missing)
     else:
-        st.info("Write a claim, paste a passage about it, and press **Check the claim**.")
+        chosen = models.chosen("claim")
+        check(opened, chosen, places)
+        predictor = chosen
+with guarded():
+    show_texts(opened, predictor, places)
+with places.downloads:
+    downloads(opened, predictor)

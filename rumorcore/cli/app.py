@@ -21,6 +21,13 @@ def app(
     address: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
     fetch: Annotated[bool, Option(help="Let visitors fetch Bluesky links.")] = True,
+    desk: Annotated[
+        Path | None,
+        Option(
+            envvar="RUMORCORE_DESK",
+            help="Keep the cases in this SQLite file, shared by all who can reach the app.",
+        ),
+    ] = None,
     nli_model: NliModel = None,
     device: Device = "auto",
 ) -> None:
@@ -29,7 +36,11 @@ def app(
         from rumorcore.predictor import Predictor
 
         Predictor(models, device=device)  # a wrong name fails here, not in front of a visitor
+    if desk:
+        desk = desk.expanduser().absolute()
+        print(f"The desk is {desk}. Everyone who can reach the app shares it.", flush=True)
     settings = {
+        "RUMORCORE_DESK": str(desk) if desk else None,
         "RUMORCORE_MODELS": ",".join(models or ()),
         "RUMORCORE_NLI_MODEL": nli_model,
         "RUMORCORE_DEVICE": None if device == "auto" else device,

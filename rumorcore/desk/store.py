@@ -34,6 +34,7 @@ class Listing:
     """What a list shows of an item."""
 
     updated: datetime
+    revision: int
     key: str
     kind: str
     title: str
@@ -137,7 +138,7 @@ class Desk:
             conditions.append(("kind = ?", kind))
         tables = "search CROSS JOIN items ON revision = search.rowid" if terms else "items"
         query = (
-            f"SELECT updated, key, kind, title, rating, size FROM {tables} "
+            f"SELECT updated, revision, key, kind, title, rating, size FROM {tables} "
             f"WHERE {' AND '.join(condition for condition, _ in conditions) or 'TRUE'} "
             f"ORDER BY {'search.rowid' if terms else 'revision'} DESC LIMIT ?"
         )

@@ -1,0 +1,70 @@
+"""Uploaded articles, as evidence. One that cannot be read costs the others nothing."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from state.claim_view import ClaimView
+from state.open_items import OpenCase
+
+from components import intake, opening
+from components.frame import show_error
+from rumorcore.readers import Upload
+from rumorcore.schema import Evidence
+from rumorcore.schema.errors import InputError
+
+_CASE_ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".zip", ".gz", ".xz")
+_ARTICLE_ENDINGS = (".html", ".htm", ".pdf", ".docx")
+
+
+def is_article(upload: Upload) -> bool:
+    """Beyond doubt. Plain text may be an article or a thread."""
+    return upload.name.lower().endswith(_ARTICLE_ENDINGS)
+
+
+def article_uploader(opened: OpenCase) -> None:
+    view = opened.view(ClaimView)
+    uploads = intake.dropped(
+        "Add articles, or open a saved case",
+        "articles",
+        "Articles as text, saved HTML, PDF or Word. Cases as rumorcore's JSON, or as a table with "
+        "one row for each piece of evidence.",
+    )
+    if uploads:
+        case_files = [upload for upload in uploads if _holds_cases(upload)]
+        add_articles(opened, [upload for upload in uploads if upload not in case_files])
+        if case_files:
+            opening.take_files("claim", case_files)
+        st.rerun()
+    for error in view.article_errors:
+        show_error(error)
+    if view.article_errors:
+        st.button("Dismiss", on_click=view.article_errors.clear, type="tertiary")
+
+
+def add_articles(opened: OpenCase, uploads: Sequence[Upload]) -> None:
+    from rumorcore.readers.article import read_article
+
+    errors: list[Exception] = []
+    with st.spinner("Reading…"):
+        for upload in uploads:
+            try:
+                _add(opened, read_article(upload))
+            except InputError as error:
+                errors.append(error)
+    opened.view(ClaimView).article_errors = errors
+
+
+def _add(opened: OpenCase, article: Evidence) -> None:
+    """It fills a passage that has no text yet, and what was typed for that one stands."""
+    evidence = opened.case.evidence
+    empty = (at for at, piece in enumerate(evidence) if not (piece.text.strip() or piece.found_by))
+    if (index := next(empty, None)) is not None:
+        typed = evidence[index].model_dump(exclude_defaults=True, exclude={"text"})
+        opened.edit_passage(index, **dict(article) | typed)
+    elif all(piece.text != article.text for piece in evidence):
+        opened.add_evidence([article])
+
+
+def _holds_cases(upload: Upload) -> bool:
+    start = upload.content[:20].removeprefix(b"\xef\xbb\xbf").lstrip()
+    return upload.name.lower().endswith(_CASE_ENDINGS) or start.startswith(b'{"')

@@ -1,0 +1,94 @@
+"""How each passage bears on the claim: the model's reading, and the reviewer's correction."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from state.claim_view import as_read, digest_of
+from state.open_items import OpenCase
+
+from components import claim_markup
+from components.fields import field
+from components.passages import Card
+from components.review import quote_toggle
+from rumorcore.schema import Quote
+from rumorcore.schema.prediction import PassageFinding
+from rumorcore.viz.palette import BEARING_STYLES
+
+if TYPE_CHECKING:
+    from rumorcore.predictor import Predictor
+
+BEARING_WORDS = {
+    "supports": "Supports",
+    "refutes": "Refutes",
+    "reports": "Only reports",
+    "neither": "Neither",
+}
+_HEADINGS = {
+    "supports": "Supports the claim",
+    "refutes": "Refutes the claim",
+    "reports": "Only reports the claim",
+    "neither": "Neither supports nor refutes",
+}
+_BASES = {"joined": "read together with the other passages", "rating": "by its published rating"}
+
+
+def readings(opened: OpenCase, predictor: "Predictor") -> Iterator[PassageFinding]:
+    """The model's own, each as soon as it is made."""
+    claim = as_read(opened.claim, corrected=False)
+    found: list[PassageFinding] = opened.remembered(("bearings", predictor, digest_of(claim)), list)
+    if len(found) >= sum(piece.in_use for piece in claim.evidence):
+        yield from found
+        return
+    found.clear()
+    read = getattr(predictor, "read_passages", lambda c: predictor.predict(c).passages or ())
+    for finding in read(claim):
+        found.append(finding)
+        yield finding
+
+
+def show_bearing(opened: OpenCase, finding: PassageFinding) -> None:
+    """`finding` is the model's own. A correction is shown over it."""
+    read, corrected = _bearing_of(finding), opened.review.bearings.get(finding.index)
+    if corrected:
+        note = f"Your correction. The model read it as “{BEARING_WORDS[read].lower()}”."
+    elif finding.basis in _BASES or finding.bearing == "neither":
+        note = _BASES.get(finding.basis, "")
+    else:
+        note = f"{min(finding.probabilities[finding.bearing], 0.99):.0%} sure"
+    shown = corrected or read
+    style = BEARING_STYLES.get(shown, BEARING_STYLES["neither"])
+    closest = bool(corrected) or finding.bearing == "neither"
+    claim_markup.show("bearing", _HEADINGS[shown], style, note, finding.sentence, closest)
+
+
+def bearing_controls(opened: OpenCase, finding: PassageFinding, card: Card) -> None:
+    index, read = finding.index, _bearing_of(finding)
+    corrected = opened.review.bearings.get(index)
+    with st.container(horizontal=True, vertical_alignment="center", key=f"bearing-{index}"):
+        st.caption("Correct it:", width="content")
+        field(
+            st.segmented_control,
+            f"The bearing of passage {index + 1}",
+            f"bearing-{card.key}",
+            corrected or read,
+            lambda bearing: opened.correct_bearing(index, None if bearing == read else bearing),
+            options=list(BEARING_WORDS),
+            format_func=BEARING_WORDS.get,
+            label_visibility="collapsed",
+        )
+        if finding.sentence:
+            quote_toggle(opened, Quote(passage=index, text=finding.sentence), card.key)
+        if corrected:
+            st.button(
+                "Back to the model's reading",
+                key=f"uncorrect-{card.key}",
+                on_click=opened.correct_bearing,
+                args=(index, None),
+                type="tertiary",
+                icon=":material/undo:",
+            )
+
+
+def _bearing_of(finding: PassageFinding) -> str:
+    return "reports" if finding.only_reports else finding.bearing

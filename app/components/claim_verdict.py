@@ -1,0 +1,55 @@
+"""The answer on a claim: the reviewer's rating, then what the evidence says."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from state.claim_view import ClaimView, as_read, digest_of
+from state.open_items import OpenCase
+
+from components import claim_markup, verdict
+from components.frame import plain
+from components.review import RATING_STYLES, RATING_WORDS
+from rumorcore.schema import Claim, Prediction
+from rumorcore.viz.markup import part
+
+if TYPE_CHECKING:
+    from rumorcore.predictor import Predictor
+
+_MODEL_WORDS = {"nli": "The evidence reader (nli)", "get": "The word-graph model (GET)"}
+
+
+def predicted(opened: OpenCase, predictor: "Predictor", claim: Claim) -> Prediction:
+    key = ("claim", predictor, digest_of(claim))
+    return opened.remembered(key, lambda: predictor.predict(claim))
+
+
+def rating(opened: OpenCase) -> None:
+    review = opened.review
+    if opened.claim.claim.strip():
+        claim_markup.show("claim_on_a_phone", opened.claim.claim)
+    if review.rating:
+        claim_markup.show(
+            "rating", review, RATING_WORDS[review.rating], RATING_STYLES[review.rating]
+        )
+
+
+def evidence_verdict(opened: OpenCase, uncorrected: Prediction, predictor: "Predictor") -> None:
+    view = opened.view(ClaimView)
+    prediction = predicted(opened, predictor, as_read(opened.claim))
+    view.note(prediction)
+    corrections = ", with your corrections" if prediction.corrected else ""
+    st.html(f'<div class="rc-kicker">What the evidence says{corrections}</div>')
+    verdict.headline(prediction)
+    verdict.warnings(prediction)
+    if not prediction.corrected:
+        st.html(part("bars", prediction.probabilities))
+    if view.earlier and view.earlier.headline != prediction.headline:
+        st.caption(f"Before your last change: {plain(view.earlier.headline)}")
+    title = "The model's own reading" if prediction.corrected else "Each model alone"
+    with st.expander(title, type="compact"):
+        if prediction.corrected:
+            verdict.headline(uncorrected)
+            st.html(part("bars", uncorrected.probabilities))
+        for name, alone in uncorrected.models.items():
+            chance = alone.probabilities[alone.label]
+            st.text(f"{_MODEL_WORDS.get(name, name)}: {alone.label}, {chance:.0%}")

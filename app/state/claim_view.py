@@ -1,0 +1,37 @@
+"""What the claim's page remembers about an open case, beyond the case itself."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from rumorcore.schema import Case, Claim, Prediction, Review
+
+
+@dataclass
+class ClaimView:
+    checking: bool | None = None
+    """Once it has been checked, every change checks it again. None until it is first shown."""
+    latest: Prediction | None = None
+    earlier: Prediction | None = None
+    """The verdict before the last change that moved it."""
+    typed: set[int] = field(default_factory=set)
+    """The passages that were started on this page, whose editors stand open."""
+    removals: int = 0
+    """Goes into the keys of passages' widgets, since a removal moves the later passages."""
+    undo: tuple[Case, Case] | None = None
+    """The case before and after the last removal."""
+    article_errors: list[Exception] = field(default_factory=list)
+
+    def note(self, prediction: Prediction) -> None:
+        if self.latest and self.latest.probabilities != prediction.probabilities:
+            self.earlier = self.latest
+        self.latest = prediction
+
+
+def as_read(claim: Claim, corrected: bool = True) -> Claim:
+    """The claim without the parts of its review that no model reads."""
+    bearings = claim.review.bearings if claim.review and corrected else None
+    return claim.model_copy(update={"review": Review(bearings=bearings) if bearings else None})
+
+
+def digest_of(claim: Claim) -> bytes:
+    return hashlib.sha256(claim.to_json().encode()).digest()
