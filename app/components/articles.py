@@ -13,7 +13,7 @@ from rumorcore.schema import Evidence
 from rumorcore.schema.errors import InputError
 
 _CASE_ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".zip", ".gz", ".xz")
-_ARTICLE_ENDINGS = (".html", ".htm", ".pdf", ".docx")
+_ARTICLE_ENDINGS = (".html", ".htm", ".mhtml", ".mht", ".pdf", ".docx")
 
 
 def is_article(upload: Upload) -> bool:
@@ -30,9 +30,7 @@ def article_uploader(opened: OpenCase) -> None:
         "one row for each piece of evidence.",
     )
     if uploads:
-        case_files = [upload for upload in uploads if _holds_cases(upload)]
-        add_articles(opened, [upload for upload in uploads if upload not in case_files])
-        if case_files:
+        if case_files := add_articles(opened, uploads):
             opening.take_files("claim", case_files)
         st.rerun()
     for error in view.article_errors:
@@ -41,17 +39,22 @@ def article_uploader(opened: OpenCase) -> None:
         st.button("Dismiss", on_click=view.article_errors.clear, type="tertiary")
 
 
-def add_articles(opened: OpenCase, uploads: Sequence[Upload]) -> None:
-    from rumorcore.readers.article import read_article
+def add_articles(opened: OpenCase, uploads: Sequence[Upload]) -> list[Upload]:
+    """Returns the files that hold cases, and are not articles."""
+    from rumorcore.readers.articles import SavedCaseError, read_article
 
     errors: list[Exception] = []
+    case_files = [upload for upload in uploads if upload.name.lower().endswith(_CASE_ENDINGS)]
     with st.spinner("Reading…"):
-        for upload in uploads:
+        for upload in [upload for upload in uploads if upload not in case_files]:
             try:
                 _add(opened, read_article(upload))
+            except SavedCaseError:
+                case_files.append(upload)
             except InputError as error:
                 errors.append(error)
     opened.view(ClaimView).article_errors = errors
+    return case_files
 
 
 def _add(opened: OpenCase, article: Evidence) -> None:
@@ -63,8 +66,3 @@ def _add(opened: OpenCase, article: Evidence) -> None:
         opened.edit_passage(index, **dict(article) | typed)
     elif all(piece.text != article.text for piece in evidence):
         opened.add_evidence([article])
-
-
-def _holds_cases(upload: Upload) -> bool:
-    start = upload.content[:20].removeprefix(b"\xef\xbb\xbf").lstrip()
-    return upload.name.lower().endswith(_CASE_ENDINGS) or start.startswith(b'{"')

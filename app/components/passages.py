@@ -64,7 +64,7 @@ def _card(opened: OpenCase, index: int, piece: Evidence) -> Card:
     view = opened.view(ClaimView)
     key = f"{opened.key}-{view.removals}-{index}"
     with st.container(border=True, gap="xsmall", key=f"passage-{index}"):
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             with st.container():
                 years_old = _years_old(piece, opened.case.as_of)
                 claim_markup.show("passage_head", index + 1, piece, piece.found_by, years_old)

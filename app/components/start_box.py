@@ -28,15 +28,15 @@ def start_box() -> None:
             placeholder="The harbour bridge has collapsed",
             height=100,
         )
+        pressed = st.button("Start", type="primary", icon=":material/arrow_forward:")
         uploads = intake.dropped(
             "Or open a file",
             "start-files",
             "A platform's export, a table of posts, a saved case, or an article.",
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            pressed = st.button("Start", type="primary", icon=":material/arrow_forward:")
             st.caption("Or try an invented example:", width="content")
-            tried = [name for name, title in _EXAMPLES.items() if st.button(title)]
+            tried = [name for name, title in _EXAMPLES.items() if st.button(title, type="tertiary")]
         with guarded():
             if tried:
                 go_to(read(examples.path_of(tried[0]))[0])

@@ -164,12 +164,17 @@ def _current(pages: list[Page]) -> OpenItem | None:
         page = PAGE_OF[opened.item.kind]
     if opened and page in pages and opened.item.kind in _KINDS[page]:
         show(opened, page)
-        tab.address = opened.key
-        if asked != opened.key:
-            st.query_params["case"] = opened.key
+        _write_address(opened.key if opened.on_desk else None)
         return opened
     if followed_link and not tab.not_opened:
         tab.not_opened = "The case at this address is not here. It was deleted, or kept elsewhere."
-    if asked:
-        del st.query_params["case"]
+    _write_address(None)
     return None
+
+
+def _write_address(key: str | None) -> None:
+    current_tab().address = key
+    if key is None:
+        st.query_params.pop("case", None)
+    elif st.query_params.get("case") != key:
+        st.query_params["case"] = key

@@ -6,6 +6,7 @@ from uuid import uuid4
 import streamlit as st
 
 from rumorcore.schema import Cascade, Case, Claim, Evidence, Prediction
+from state import cases
 from state.study import Study, open_cascade
 
 
@@ -77,6 +78,8 @@ def current_draft() -> Draft:
 
 def open_draft(draft: Draft) -> None:
     st.session_state["draft"] = draft
+    if draft.claim:
+        cases.open_case(draft.as_claim())
     st.session_state["latest"] = "claim"
 
 

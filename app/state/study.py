@@ -9,6 +9,7 @@ import streamlit as st
 from components.frame import progress
 
 from rumorcore.schema import Cascade, Prediction
+from state.cases import current_case, open_case
 
 if TYPE_CHECKING:
     from rumorcore.predictor import Predictor
@@ -108,11 +109,16 @@ class Study:
 
 
 def current_study() -> Study | None:
-    return st.session_state.get("study")
+    opened, study = current_case("cascade"), st.session_state.get("study")
+    if opened and (not study or study.cascade.posts is not opened.cascade.posts):
+        study = st.session_state["study"] = Study(opened.cascade)
+    if opened and study:
+        study.cascade = opened.cascade
+    return study
 
 
 def open_cascade(cascade: Cascade, whole: Cascade | None = None) -> None:
-    st.session_state["study"] = Study(cascade, whole)
+    st.session_state["study"] = Study(open_case(cascade).cascade, whole)
     st.session_state["latest"] = cascade.kind
 
 

@@ -55,15 +55,14 @@ def unfinished(opened: OpenCase) -> str | None:
 def heading(opened: OpenCase) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="page-heading"):
         st.title("Check a claim", anchor=False, width="stretch")
-        if opened.case.kind == "cascade" and st.button(
-            "Back to its thread", icon=":material/arrow_back:"
-        ):
-            go_to(opened)
-        if opened.on_desk:
-            st.button("New claim", on_click=cases.new_claim, icon=":material/add:")
-    with st.container(key="claim-opening"):
-        if not opened.on_desk:
-            opening.take("claim", intake.example("claim"))
+        if opened.case.kind == "cascade":
+            if st.button("Back to its thread", icon=":material/arrow_back:"):
+                go_to(opened)
+        elif not opened.view(ClaimView).checking:
+            with st.container(width="content"):
+                opening.take("claim", intake.example("claim"))
+        blank = not (opened.on_desk or opened.problem)
+        st.button("New claim", on_click=cases.new_claim, icon=":material/add:", disabled=blank)
 
 
 def form(opened: OpenCase) -> Places:
@@ -159,7 +158,7 @@ places = form(opened)
 predictor = None
 with places.verdict, guarded():
     if not view.checking:
-        st.info("Write a claim, add evidence about it, and press **Check the claim**.")
+        st.markdown("Write a claim, add evidence about it, and press **Check the claim**.")
     elif missing:
         st.warning(missing)
     else:
