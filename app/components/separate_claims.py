@@ -55,7 +55,9 @@ def split_button(opened: OpenCase) -> None:
     """For one sentence that makes two claims."""
     if (text := opened.claim.claim).strip() and not claims_of(opened):
         split = partial(opened.edit_review, claims=[SeparateClaim(text=text)] * 2)
-        st.button("Split it into claims", on_click=split, type="tertiary", icon=":material/call_split:")
+        st.button(
+            "Split it into claims", on_click=split, type="tertiary", icon=":material/call_split:"
+        )
 
 
 def show_verdicts(

@@ -14,6 +14,7 @@ from rumorcore.outputs import is_disk_error
 _COMMANDS = (
     "app",
     "check",
+    "desk",
     "predict",
     "convert",
     "report",
@@ -35,7 +36,11 @@ def _program(arguments: list[str]) -> typer.Typer:
         rich_markup_mode=None,
     )
     for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
-        program.command()(getattr(import_module(f"rumorcore.cli.{name}"), name))
+        command = getattr(import_module(f"rumorcore.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            program.add_typer(command, name=name)
+        else:
+            program.command()(command)
     return program
 
 
