@@ -8,7 +8,7 @@ import streamlit as st
 from rumorcore.viz.picture import Picture, Target, drawing_script, template_text
 
 _HERE = Path(__file__).parent
-_CSS = template_text("picture.css") + (_HERE / "graph.css").read_text("utf-8")
+PICTURE_CSS = template_text("picture.css") + (_HERE / "graph.css").read_text("utf-8")
 _JS = drawing_script() + (_HERE / "graph.js").read_text("utf-8")
 
 
@@ -27,7 +27,7 @@ def draw(
                 on_click(kind, target)
 
     component = st.components.v2.component(
-        "picture", html='<div class="picture">\n</div>', css=_CSS, js=_JS
+        "picture", html='<div class="picture">\n</div>', css=PICTURE_CSS, js=_JS
     )
     data = picture.data(selected) | {"height": height}
     component(key=key, data=data, on_clicked_change=clicked)

@@ -1,27 +1,47 @@
 """Measured scores, in words and in tables."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import mean
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
 
+from components import models
 from components.results import results
 
 if TYPE_CHECKING:
     from rumorcore.predictor import Predictor
 
 
+def model_title(predictor: "Predictor", name: str) -> str:
+    """A default's name in its paper. The host's own checkpoints keep theirs."""
+    if name in models.own_checkpoints():
+        return Path(name).name
+    return "The evidence reader" if name == "nli" else predictor.member(name).network.title
+
+
+def model_summary(predictor: "Predictor", name: str) -> str:
+    return "" if name == "nli" else getattr(predictor.member(name).network, "summary", "")
+
+
 def score_in_words(predictor: "Predictor", name: str) -> str:
-    if name == "nli":
-        measured = results("claims")
-        if predictor.versions([name])[name] != measured["nli"]:
-            return "This inference model's accuracy is unmeasured."
-        own = (f"{s['nli']['true_or_false']:.2f} on {c}" for c, s in measured["scores"].items())
-        return f"Accuracy, true against false: {', '.join(own)}."
-    scores = predictor.member(name).checkpoint.config.scores
-    own = (f"{measures['macro_f1']:.2f} on {corpus}" for corpus, measures in scores.items())
-    return f"Held-out macro-F1: {', '.join(own)}."
+    """The defaults of one kind are scored on the same cases, so their figures can be compared."""
+    if name in models.own_checkpoints():
+        scores = predictor.member(name).checkpoint.config.scores
+        by_corpus = (f"{each['macro_f1']:.2f} on {corpus}" for corpus, each in scores.items())
+        return f"Held-out macro-F1, on its own data: {', '.join(by_corpus)}."
+    if name in predictor.models_for("cascade"):
+        left_out = results("cascades")["across"][name].values()
+        score = mean(each["veracity_f1"] for each in left_out)
+        return f"True, false or unverified, on a corpus left out: macro-F1 {score:.2f}."
+    measured = results("claims")
+    if name == "nli" and predictor.versions([name])[name] != measured["nli"]:
+        return "This inference model's accuracy is unmeasured."
+    sets = measured["scores"].values()
+    score = mean(each[name]["accuracy"] for each in sets)
+    return f"Its label was right {score:.0%} of the time, over the same {len(sets)} sets of claims."
 
 
 def score_table(rows: Sequence[Mapping[str, Any]]) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import streamlit as st
 
 from rumorcore.schema import Prediction
-from rumorcore.schema.prediction import ModelVerdict
 from rumorcore.viz.charts import probability_chart
 from rumorcore.viz.markup import part
 
@@ -19,13 +18,11 @@ def warnings(prediction: Prediction) -> None:
         st.html(part("warnings", prediction))
 
 
-def model_title(name: str, own: ModelVerdict) -> None:
-    st.html(part("model_title", name, own))
-
-
-def chart(probabilities: Mapping[str, float]) -> None:
-    st.altair_chart(probability_chart(probabilities))
+def chart(probabilities: Mapping[str, float], small: bool = False) -> None:
+    st.altair_chart(probability_chart(probabilities, small))
 
 
 def in_brief(prediction: Prediction) -> str:
+    if prediction.abstains:
+        return prediction.headline
     return f"{prediction.headline} ({prediction.confidence:.0%})"

@@ -6,7 +6,7 @@ from components import intake, models
 from components.exports import download
 from components.frame import guarded
 from components.intake import Intake
-from state.draft import go_to
+from components.navigation import go_to
 from state.workload import Workload, json_line
 
 from rumorcore import examples

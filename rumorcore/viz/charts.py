@@ -21,47 +21,53 @@ def _colour(labels: Iterable[str], legend: alt.Legend | None = None) -> alt.Colo
     return alt.Color("label:N", scale=scale, legend=legend)
 
 
-def probability_chart(probabilities: Mapping[str, float]) -> alt.Chart:
+def probability_chart(probabilities: Mapping[str, float], small: bool = False) -> alt.Chart:
     styles = styles_of(probabilities)
     rows = [
         {"label": label, "name": f"{styles[label].mark} {label}  {p:.0%}", "probability": p}
         for label, p in probabilities.items()
     ]
     return (
-        alt.Chart(pd.DataFrame(rows), height=alt.Step(25))
+        alt.Chart(pd.DataFrame(rows), height=alt.Step(19 if small else 25))
         .mark_bar(cornerRadiusEnd=3)
         .encode(
             x=alt.X(
                 "probability:Q",
                 scale=_SHARE,
                 title=None,
-                axis=alt.Axis(format="%", values=[0, 0.5, 1]),
+                axis=None if small else alt.Axis(format="%", values=[0, 0.5, 1]),
             ),
             y=alt.Y(
-                "name:N", sort=None, title=None, axis=alt.Axis(labelFontSize=13, labelLimit=220)
+                "name:N", sort=None, title=None, axis=alt.Axis(labelFontSize=13, labelLimit=220, labelOverlap=False)
             ),
             color=_colour(probabilities),
             tooltip=["label:N", alt.Tooltip("probability:Q", format=".1%")],
         )
+        .properties(padding={"left": 0, "top": 0, "right": 4, "bottom": 1})
     )
 
 
-def timeline_chart(timeline: "Timeline", label: str, marked: int) -> alt.LayerChart:
-    """Each model's probability of one label, with a rule at the `marked` moment."""
+def timeline_chart(
+    timeline: "Timeline", sizes: Sequence[int], label: str, marked: int
+) -> alt.LayerChart:
+    """Each model's probability of one label, with a rule at the `marked` moment.
+
+    `sizes` counts each moment's posts.
+    """
     start = timeline.moments[0].time
     steps = [
-        (moment.time - start).total_seconds() / 60 if moment.time and start else moment.posts
-        for moment in timeline.moments
+        (moment.time - start).total_seconds() / 60 if moment.time and start else size
+        for moment, size in zip(timeline.moments, sizes, strict=True)
     ]
     rows = [
         {
             "step": step,
-            "posts": moment.posts,
+            "posts": size,
             "model": name,
             "probability": own.probabilities[label],
         }
-        for step, moment in zip(steps, timeline.moments, strict=True)
-        for name, own in {"verdict": moment.verdict, **moment.models}.items()
+        for step, size, moment in zip(steps, sizes, timeline.moments, strict=True)
+        for name, own in {"together": moment.verdict, **moment.models}.items()
         if label in own.probabilities
     ]
     title = "Minutes after the first post" if timeline.by_time else "Posts, in order"
@@ -79,7 +85,7 @@ def timeline_chart(timeline: "Timeline", label: str, marked: int) -> alt.LayerCh
             y=alt.Y("probability:Q", scale=_SHARE, title="Probability", axis=alt.Axis(format="%")),
             color=alt.Color("model:N", sort=None, scale=_SERIES, legend=legend),
             strokeDash=alt.StrokeDash("model:N", sort=None, legend=legend),
-            strokeWidth=alt.condition(alt.datum.model == "verdict", alt.value(4), alt.value(1.5)),
+            strokeWidth=alt.condition(alt.datum.model == "together", alt.value(4), alt.value(1.5)),
             tooltip=["model:N", "posts:Q", alt.Tooltip("probability:Q", format=".1%")],
         )
     )

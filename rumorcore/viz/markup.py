@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rumorcore.viz.palette import BEARING_STYLES, STANCE_STYLES, STANCE_WORDS, styles_of
+from rumorcore.viz.palette import BEARING_STYLES, STANCE_STYLES, STANCE_WORDS, UNDECIDED, styles_of
 
 if TYPE_CHECKING:
     from rumorcore.claims.attention import ExcerptAttention
@@ -34,6 +34,7 @@ def templates() -> Environment:
         "styles_of": styles_of,
         "bearing_styles": BEARING_STYLES,
         "stance_styles": STANCE_STYLES,
+        "undecided_style": UNDECIDED,
         "stance_words": STANCE_WORDS,
     }
     return environment

@@ -43,6 +43,7 @@ STANCE_WORDS = {
 NEUTRAL = "#7f8c99"
 WEIGHT = "#8b5cf6"
 """Weights are purple, which no default label is."""
+UNDECIDED = Style(NEUTRAL, "–")
 
 
 def styles_of(labels: Iterable[str]) -> dict[str, Style]:

@@ -64,4 +64,5 @@ def label_ranks(weighting: "Weighting | None", stances: Mapping[str, str]) -> di
 
 
 def heaviest(weighting: "Weighting | None") -> list[Any]:
+    """The few posts or accounts that a view weighs most."""
     return nlargest(_HEAVIEST, weighting.values, weighting.values.__getitem__) if weighting else []

@@ -46,6 +46,7 @@ function bestPlace(mark, width, height, scene) {
       const box = boxAround(x, y, width / 2, height / 2);
       if (box.left < 2 || box.top < 2 || box.right > frame.width - 2 || box.bottom > frame.height - 2) continue;
       const padded = boxAround(x, y, width / 2 + 3, height / 2 + 2);
+      if (overlap(padded, { left: frame.width - 96, top: frame.height - 34, right: Infinity, bottom: Infinity })) continue; // the zoom buttons
       if (placed.some((other) => overlap(other.box, padded))) continue;
       let cost = (gap - gaps[0]) / 10 + (1 - Math.cos(angle - outwards)) / 4 + (turn % 3 ? 0.3 : 0);
       for (const other of nearMarks) if (overlap(other.box, box)) cost += other.cover;

@@ -60,6 +60,7 @@ class Drawing {
     });
     this.network.on("beforeDrawing", (context) => this.paintUnder(context));
     this.network.on("afterDrawing", (context) => this.paintOver(context));
+    this.canvas.ontransitionend = () => this.refresh(); // the theme has changed
     new ResizeObserver(() => this.refresh()).observe(this.canvas);
   }
 

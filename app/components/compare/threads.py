@@ -1,0 +1,92 @@
+"""One thread's tree under each model's weights."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from state.open_items import OpenCase
+
+from components import models
+from components.compare.verdicts import heading, model_header
+from components.frame import plain
+from components.graph import draw
+from components.scores import model_title
+from components.thread.answers import source_card
+from components.thread.explorer import WEIGHTS_CAVEAT
+from components.thread.post_table import post_table
+from components.thread.reading import ThreadReading, choose
+from rumorcore.viz.markup import part
+from rumorcore.viz.networks import heaviest, reply_tree, user_graph
+
+if TYPE_CHECKING:
+    from rumorcore.threads.explanation import Weighting
+
+_HEIGHT = 430
+_DIFFERENCES_LISTED = 15
+
+
+def compare_thread(opened: OpenCase) -> None:
+    from rumorcore.threads.explanation import on_posts
+
+    with st.container(gap="xsmall"):
+        thread = ThreadReading(opened, models.every_model())
+        together = ThreadReading(opened, models.predictor()).prediction
+        source, answer = st.columns([4, 7])
+        with source:
+            source_card(thread)
+        with answer.container(gap="xsmall"):
+            heading(together, thread.prediction, thread.predictor)
+
+    views = {name: on_posts(thread.weights(name)) for name in thread.prediction.models}
+    weightings = {name: weighting for name, weighting in views.items() if weighting}
+    folded = thread.folded(post for each in weightings.values() for post in heaviest(each))
+    names = sorted(views, key=lambda name: name not in weightings)
+    columns = [column for _ in names[::2] for column in st.columns(2)]
+    for at, name in enumerate(names):
+        with columns[at].container(gap="xsmall"):
+            model_header(thread.predictor, thread.prediction, name)
+            if name in weightings:
+                tree = reply_tree(thread.cascade, folded, thread.stances, weightings[name])
+                key = f"compare-{opened.key}-{at}"
+                draw(tree, key, thread.selection, partial(choose, opened.key), _HEIGHT)
+                st.caption(weightings[name].view.meaning)
+    st.caption(f"Every tree has the same posts at the same places. {WEIGHTS_CAVEAT}")
+
+    _differences(thread, weightings)
+    accounts, selected = st.columns([2, 1])
+    with accounts:
+        _accounts(thread)
+    with selected.container(key="selected-post"):
+        post = thread.selected
+        st.subheader("The selected post", anchor=False)
+        st.html(part("post", post, thread.names.get(post.user or ""), thread.stances.get(post.id)))
+
+
+def _differences(thread: ThreadReading, weightings: dict[str, "Weighting"]) -> None:
+    from rumorcore.threads.explanation import disagreements
+
+    found = thread.opened.remembered(
+        "differences", lambda: disagreements(thread.cascade, weightings)[:_DIFFERENCES_LISTED]
+    )
+    if found:
+        st.subheader("Where they differ most", anchor=False)
+        ranks = {
+            model_title(thread.predictor, name): [round(100 * each[name]) for _, each in found]
+            for name in weightings
+        }
+        post_table(thread, "differences", [reply for reply, _ in found], ranks)
+        st.caption("Each model's rank of the reply, from 0 (it weighs least) to 100 (most).")
+
+
+def _accounts(thread: ThreadReading) -> None:
+    """The user graph, under each model that weighs accounts."""
+    key, author = thread.opened.key, thread.selected.user
+    for at, name in enumerate(thread.prediction.models if thread.names else ()):
+        on = {weighting.view.on: weighting for weighting in thread.weights(name).values()}
+        if "account" in on:
+            title = plain(model_title(thread.predictor, name))
+            st.subheader(f"The accounts, under {title}", anchor=False)
+            pinned = [author] if author else []
+            graph = user_graph(thread.cascade, on["account"], on.get("tie"), pinned, thread.stances)
+            selected = [("account", author or "")]
+            draw(graph, f"accounts-{key}-{at}", selected, partial(choose, key), 560)

@@ -1,0 +1,114 @@
+"""Posts as the explorer's script shows them: in the conversation, and as the strongest quotes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from components.thread.reading import ThreadReading
+from rumorcore.schema import Post
+from rumorcore.text.wording import counted, shortened
+from rumorcore.viz.folding import Folded
+from rumorcore.viz.markup import is_web_address
+
+if TYPE_CHECKING:
+    from rumorcore.threads.explanation import Weighting
+
+MATCHES_LISTED = 300
+_CHARACTERS_UNLESS_SELECTED = 500
+_QUOTES = {"deny": 4, "query": 2, "support": 2}
+
+
+def conversation(
+    thread: ThreadReading, folded: Folded, weighting: "Weighting | None", matching: list[str] | None
+) -> list[dict[str, Any]]:
+    """The drawn posts, each followed by its replies. Under a filter, just those that match."""
+    if matching is not None:
+        listed = dict.fromkeys([*matching[:MATCHES_LISTED], *filter(None, [thread.view.post])])
+        return [_post(thread, thread.posts[post_id], weighting) for post_id in listed]
+    posts, rows = thread.cascade.posts, []
+    for at, depth, is_fold in _in_reading_order(folded):
+        if not is_fold:
+            rows.append(_post(thread, posts[at], weighting) | {"depth": depth})
+        elif count := sum(not posts[hidden].missing for hidden in folded.hidden[at]):
+            rows.append({"fold": posts[at].id, "depth": depth, "text": counted(count, "more post")})
+    return rows
+
+
+def strongest_quotes(thread: ThreadReading) -> dict[str, list[dict[str, Any]]]:
+    from rumorcore.threads.replies import strongest
+
+    return {
+        stance: [
+            _post(thread, post, None)
+            for post in strongest(thread.cascade, thread.prediction, stance, most)
+        ]
+        for stance, most in _QUOTES.items()
+    }
+
+
+def account_facts(thread: ThreadReading, user_id: str | None) -> str:
+    if user_id is None:
+        return ""
+    written = sum(post.user == user_id for post in thread.cascade.posts)
+    facts = [f"{counted(written, 'post')} here"]
+    for profile in (user for user in thread.cascade.users if user.id == user_id):
+        if profile.followers is not None:
+            facts.append(counted(profile.followers, "follower"))
+        if profile.following is not None:
+            facts.append(f"follows {profile.following:,}")
+        if profile.created:
+            facts.append(f"joined {profile.created:%Y-%m}")
+        if profile.description:
+            facts.append(profile.description)
+    return " · ".join(facts)
+
+
+def _in_reading_order(folded: Folded) -> Iterator[tuple[int, int, bool]]:
+    """(post, depth, whether this is the fold that ends its replies)."""
+    replies = defaultdict(list)
+    for at, above in folded.drawn.items():
+        replies[above].append(at)
+    waiting = [(0, 0, False)]
+    while waiting:
+        at, depth, is_fold = waiting.pop()
+        yield at, depth, is_fold
+        if not is_fold:
+            if at in folded.hidden:
+                waiting.append((at, depth + 1, True))
+            waiting += [(reply, depth + 1, False) for reply in reversed(replies[at])]
+
+
+def _post(thread: ThreadReading, post: Post, weighting: "Weighting | None") -> dict[str, Any]:
+    from rumorcore.threads.replies import links_in
+
+    parent = thread.posts.get(post.parent or "")
+    whole = post.id == thread.selected.id
+    weight = weighting.values.get(post.id) if weighting and not post.missing else None
+    shown = {
+        "id": post.id,
+        "parent": post.parent,
+        "user": post.user,
+        "author": thread.names.get(post.user or ""),
+        "answers": parent and thread.names.get(parent.user or ""),
+        "time": post.time and f"{post.time:%Y-%m-%d %H:%M} UTC",
+        "text": post.text if whole else shortened(post.text, _CHARACTERS_UNLESS_SELECTED),
+        "missing": post.missing,
+        "url": _link(post.url),
+        "links": _links(links_in(post)),
+        "attached": [(each.kind, each.text, _link(each.url)) for each in post.attachments],
+        "note": post.community_note,
+        "stance": thread.stances.get(post.id),
+        "read": (thread.uncorrected.stances or {}).get(post.id),
+        "sure": (thread.uncorrected.stance_probabilities or {}).get(post.id),
+        "weight": weight,
+        "strength": None if weighting is None or weight is None else weighting.strength(post.id),
+    }
+    return {name: value for name, value in shown.items() if value not in (None, [])}
+
+
+def _link(address: str | None) -> str | None:
+    return address if is_web_address(address) else None
+
+
+def _links(addresses: Sequence[str]) -> list[str]:
+    return [address for address in addresses if is_web_address(address)]
