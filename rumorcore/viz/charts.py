@@ -38,7 +38,10 @@ def probability_chart(probabilities: Mapping[str, float], small: bool = False) -
                 axis=None if small else alt.Axis(format="%", values=[0, 0.5, 1]),
             ),
             y=alt.Y(
-                "name:N", sort=None, title=None, axis=alt.Axis(labelFontSize=13, labelLimit=220, labelOverlap=False)
+                "name:N",
+                sort=None,
+                title=None,
+                axis=alt.Axis(labelFontSize=13, labelLimit=220, labelOverlap=False),
             ),
             color=_colour(probabilities),
             tooltip=["label:N", alt.Tooltip("probability:Q", format=".1%")],

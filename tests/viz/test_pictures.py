@@ -1,7 +1,16 @@
+import math
+import pkgutil
+import subprocess
+import sys
+from itertools import pairwise
+
+from rumorcore import viz
+from rumorcore.schema import Cascade
 from rumorcore.viz.charts import probability_chart
 from rumorcore.viz.folding import OPENED_AT_ONCE, REPLIES_AT_FIRST, fold
 from rumorcore.viz.layout import tree_layout
 from rumorcore.viz.networks import reply_tree, user_graph
+from rumorcore.viz.palette import weight_colour
 from tests.support.cases import tree
 
 
@@ -43,3 +52,41 @@ def test_a_label_has_one_colour_everywhere():
         return scale["range"][scale["domain"].index("false")]
 
     assert colour_of_false({"false": 1}) == colour_of_false({"non-rumor": 0.5, "false": 0.5})
+
+
+def test_a_chain_reads_in_rows_with_even_steps():
+    places = tree_layout([-1, *range(57)])
+    steps = [math.dist(*pair) for pair in pairwise(places)]
+    assert max(steps) < 1.2 * min(steps)
+    assert [y for _, y in places] == sorted(y for _, y in places)
+
+
+def test_edges_and_their_weights_show_on_white_and_on_near_black():
+    def brightness(colour):
+        parts = [((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour[1:])]
+        return 0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2] + 0.05
+
+    for strength in (0, 0.25, 0.5, 0.75, 1):
+        edge = brightness(weight_colour(strength))
+        assert brightness("#ffffff") / edge >= 3 and edge / brightness("#0e1117") >= 3
+
+
+def test_an_account_shows_its_denial_and_stays_tied_to_an_absent_source():
+    thread = tree([0, 0, 0, 0, 0, 0]).without(["0"])
+    graph = user_graph(thread, stances={"1": "comment", "6": "deny"})
+    shapes = {node["caption"]: node["shape"] for node in graph.network.nodes}
+    assert shapes["demo_1"] == "triangleDown" and shapes["demo_2"] == "dot"
+    assert {edge["from"] for edge in graph.network.edges} == {1, 2, 3, 4, 5}
+
+
+def test_a_large_user_graph_says_how_many_accounts_it_draws():
+    posts = [{"id": at, "parent": 0 if at else None, "text": "", "user": at} for at in range(300)]
+    graph = user_graph(Cascade(posts=posts), pinned=["299"])
+    assert ("account", "299") in graph
+    assert f"{len(graph.targets)} of 300 accounts drawn" in [entry.words for entry in graph.legend]
+
+
+def test_drawing_imports_no_model():
+    modules = [module.name for module in pkgutil.walk_packages(viz.__path__, "rumorcore.viz.")]
+    script = f"import sys, {', '.join(modules)}; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
