@@ -40,10 +40,12 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'rumorcore' has no attribute '{name}'")
-    return getattr(import_module(f"rumorcore.{_HOMES[name]}"), name)
+if not TYPE_CHECKING:  # or an editor would accept any misspelt name
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'rumorcore' has no attribute '{name}'")
+        return getattr(import_module(f"rumorcore.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,4 +1,4 @@
-"""The one class with the verbs."""
+"""`Predictor`, which loads models and gives verdicts and explanations."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -29,8 +29,12 @@ ModelName = str | os.PathLike[str]
 class Predictor:
     """Verdicts on cascades and claims. One predictor may serve many threads at once.
 
-    `models` are defaults' names, checkpoints' folders or Hub ids; with none, every default that
-    reads a case is used. `nli_model` names another inference model for `nli`.
+    Args:
+        models: Defaults' names, checkpoints' folders or Hub ids: one, or several. By default,
+            every default that reads the case.
+        device: "auto", "cpu", "cuda", "cuda:N" or "mps".
+        nli_model: Another inference model for `nli`, as a Hub id or a folder.
+        cache: Where the transformers' outputs are kept. By default, in bounded memory.
     """
 
     def __init__(
@@ -47,7 +51,11 @@ class Predictor:
         self._choose(models)
 
     def using(self, models: ModelName | Sequence[ModelName] | None) -> "Predictor":
-        """A predictor with other models, which shares whatever this one has loaded or encoded."""
+        """A predictor with other models, which shares whatever this one has loaded or encoded.
+
+        Args:
+            models: As `Predictor` takes them.
+        """
         other = Predictor.__new__(Predictor)
         other._cache = self._cache
         other._choose(models)
@@ -74,7 +82,12 @@ class Predictor:
     def predict(
         self, cases: Case | Iterable[Case], progress: Progress | None = None
     ) -> Prediction | list[Prediction]:
-        """One prediction for a case, or a list for several. `progress(done, total)` follows it."""
+        """One prediction for a case, or a list for several.
+
+        Args:
+            cases: A cascade or a claim, or several of either kind.
+            progress: Called with (done, total) while texts are read.
+        """
         if isinstance(cases, Cascade | Claim):
             return self.predict([cases], progress)[0]
         cases = list(cases)
@@ -95,11 +108,21 @@ class Predictor:
     def read_replies(
         self, cascades: Iterable[Cascade], progress: Progress | None = None
     ) -> list[Replies]:
-        """Each thread's stances and dispute, as `predict` gives them, with no verdict."""
+        """Each thread's stances and dispute, as `predict` gives them, with no verdict.
+
+        Args:
+            cascades: The threads to read.
+            progress: Called with (done, total) while texts are read.
+        """
         return self.using(None)._cascades.read_replies(list(cascades), progress)
 
     def explain(self, cascade: Cascade, model: str) -> dict[str, explanation.Weighting]:
-        """The weights that one model can show on a cascade, by view."""
+        """The weights that one model can show on a cascade, by view.
+
+        Args:
+            cascade: The thread to explain.
+            model: A thread model's name, folder or Hub id.
+        """
         return explanation.explain_cascade(self._reader(model, cascade), cascade)
 
     def most_telling(self, cascade: Cascade) -> str:
@@ -108,19 +131,39 @@ class Predictor:
         return max(self._members(cascade.kind), key=lambda own: len(own.network.shows)).name
 
     def attention(self, claim: Claim, model: str = "get") -> list[ExcerptAttention]:
-        """Where one model looked in a claim's evidence."""
+        """Where one model looked in a claim's evidence.
+
+        Args:
+            claim: A claim with evidence.
+            model: The name, folder or Hub id of a claim model that has attention.
+        """
         return explain_claim(self._reader(model, claim), claim)
 
     def influence(self, cascade: Cascade, progress: Progress | None = None) -> influence.Influence:
-        """Posts and branches, by how far the verdict moves when they are removed."""
+        """Posts and branches, by how far the verdict moves when they are removed.
+
+        Args:
+            cascade: The thread whose posts are removed in turn.
+            progress: Called with (done, total) as the work goes on.
+        """
         return influence.measure(self._cascades, cascade, progress)
 
     def timeline(self, cascade: Cascade, moments: int = 24) -> timeline.Timeline:
-        """Each model's probabilities as the replies arrive."""
+        """Each model's probabilities as the replies arrive.
+
+        Args:
+            cascade: The thread to replay.
+            moments: The most points in time at which to predict.
+        """
         return timeline.replay(self._cascades, cascade, moments)
 
     def what_if(self, cascade: Cascade, *edits: Edit) -> WhatIf:
-        """The verdicts before and after some edits."""
+        """The verdicts before and after some edits.
+
+        Args:
+            cascade: The thread as it is. It is not changed.
+            edits: Any of `RemovePost`, `RemoveBranch`, `RemoveAccount` and `AddReply`, in order.
+        """
         changed = edited(cascade, edits)
         return WhatIf(changed, *self._cascades.predict([cascade, changed]))
 

@@ -18,9 +18,15 @@ def read(
     encoding: str = "utf-8",
     date_order: DateOrder | None = None,
 ) -> list[Case]:
-    """Every cascade and claim in these files, folders or Bluesky links.
+    """Every cascade and claim in these files, folders or links to threads.
 
     An item that cannot be read is named in a warning. If none can be, its error is raised.
+
+    Args:
+        sources: Paths of files or folders, or links to posts on Bluesky or Mastodon.
+        columns: A table's column for each field, such as {"text": "Comment"}.
+        encoding: The files' text encoding, where no byte order mark gives it.
+        date_order: "dmy" or "mdy", for dates such as 01/02/2026.
     """
     items = list(Import(sources, Options(columns or {}, encoding, date_order)))
     cases = [item for item in items if not isinstance(item, Failure)]

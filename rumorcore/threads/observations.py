@@ -30,6 +30,12 @@ class Observations:
 
 
 def observe(cascade: Cascade, prediction: Prediction) -> Observations:
+    """Where to look in a thread: denials, questions, links, active accounts and repeated texts.
+
+    Args:
+        cascade: The thread.
+        prediction: Its prediction, which holds the replies' stances.
+    """
     stances, ensemble = prediction.stances or {}, default_ensembles().cascade
     links = ((link, post.id) for post in cascade.posts[1:] for link in links_in(post))
     authored = _grouped((post.user, post.id) for post in cascade.posts if post.user)

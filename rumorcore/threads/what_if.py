@@ -11,7 +11,11 @@ from rumorcore.schema.errors import InputError
 
 @dataclass(frozen=True)
 class RemovePost:
-    """Its replies stay, under a stand-in."""
+    """An edit that removes one post. Its replies stay, under a stand-in.
+
+    Args:
+        post: The post's id.
+    """
 
     post: str
 
@@ -21,6 +25,12 @@ class RemovePost:
 
 @dataclass(frozen=True)
 class RemoveBranch:
+    """An edit that removes a post with every reply below it.
+
+    Args:
+        post: The post's id.
+    """
+
     post: str
 
     def apply(self, cascade: Cascade) -> Cascade:
@@ -29,6 +39,12 @@ class RemoveBranch:
 
 @dataclass(frozen=True)
 class RemoveAccount:
+    """An edit that removes all of an account's posts. Others' replies to them stay.
+
+    Args:
+        user: The account's id, as a post's `user` gives it.
+    """
+
     user: str
 
     def apply(self, cascade: Cascade) -> Cascade:
@@ -40,7 +56,12 @@ class RemoveAccount:
 
 @dataclass(frozen=True)
 class AddReply:
-    """It arrives with the thread's latest post."""
+    """An edit that adds a reply, at the time of the thread's latest post.
+
+    Args:
+        parent: The id of the post that it answers.
+        text: What it says.
+    """
 
     parent: str
     text: str

@@ -22,7 +22,12 @@ class Shown:
 
 
 def show(case: Case, prediction: Prediction) -> Shown | None:
-    """Display the chart and the tree. Outside a notebook, return what would be displayed."""
+    """Display the chart and the tree. Outside a notebook, return what would be displayed.
+
+    Args:
+        case: A cascade or a claim.
+        prediction: Its prediction.
+    """
     from IPython.core.getipython import get_ipython
     from IPython.display import display
 
