@@ -40,6 +40,17 @@ def parents_of(cascade):
     return {post.id: post.parent for post in cascade.posts}
 
 
+def shape(cascade, width=99):
+    """The tree as `1(2(3) 4)`, by each id's last characters. A stand-in has a question mark."""
+
+    def written(post):
+        replies = " ".join(written(reply) for reply in cascade.posts if reply.parent == post.id)
+        name = f"?{post.id[-width:]}" if post.missing else post.id[-width:]
+        return f"{name}({replies})" if replies else name
+
+    return written(cascade.source)
+
+
 def tree(parents, texts=None, **fields):
     """Post 0 is the source, and `parents` gives each reply's."""
     posts = [
