@@ -21,6 +21,10 @@ def is_article(upload: Upload) -> bool:
     return upload.name.lower().endswith(_ARTICLE_ENDINGS)
 
 
+def is_case_file(upload: Upload) -> bool:
+    return upload.name.lower().endswith(_CASE_ENDINGS)
+
+
 def article_uploader(opened: OpenCase) -> None:
     view = opened.view(ClaimView)
     uploads = intake.dropped(
@@ -44,7 +48,7 @@ def add_articles(opened: OpenCase, uploads: Sequence[Upload]) -> list[Upload]:
     from rumorcore.readers.articles import SavedCaseError, read_article
 
     errors: list[Exception] = []
-    case_files = [upload for upload in uploads if upload.name.lower().endswith(_CASE_ENDINGS)]
+    case_files = [upload for upload in uploads if is_case_file(upload)]
     with st.spinner("Reading…"):
         for upload in [upload for upload in uploads if upload not in case_files]:
             try:

@@ -15,6 +15,7 @@ from components.review import RATING_STYLES, RATING_WORDS
 from rumorcore.desk import Listing
 from rumorcore.desk.json_lines import export_lines, import_lines
 from rumorcore.desk.store import UNRATED
+from rumorcore.text.wording import counted
 
 _A_PAGE = 10
 _KINDS = {
@@ -71,7 +72,7 @@ def export_and_import() -> None:
                 st.session_state["desk-imported"] = import_lines(desk, lines)
                 st.rerun()
         if (added := st.session_state.pop("desk-imported", None)) is not None:
-            st.success(f"Imported {_counted(added, 'new case')}.")
+            st.success(f"Imported {counted(added, 'new case')}.")
 
 
 def _row(listing: Listing, deleted: bool) -> None:
@@ -92,7 +93,7 @@ def _row(listing: Listing, deleted: bool) -> None:
 def _summary(listing: Listing, deleted: bool) -> str:
     kind, part = _KINDS[listing.kind]
     day = listing.updated.astimezone()
-    facts = f"{kind} · {_counted(listing.size, part)} · {day.day} {day:%b %Y}"
+    facts = f"{kind} · {counted(listing.size, part)} · {day.day} {day:%b %Y}"
     title = escape(" ".join(listing.title.split())[:300]) or "<i>No words yet</i>"
     if deleted:
         title, facts = f"<s>{title}</s>", "Deleted"
@@ -101,7 +102,3 @@ def _summary(listing: Listing, deleted: bool) -> str:
         mark = f'<span style="color: {style.colour}">{style.mark}</span>'
         facts = f'<span class="rc-tag">{mark} {RATING_WORDS[listing.rating]}</span> {facts}'
     return f'<div class="rc-case-title" dir="auto">{title}</div><div class="rc-note">{facts}</div>'
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
-from state.claim_view import as_read
 from state.open_items import OpenCase
 from streamlit.delta_generator import DeltaGenerator
 
@@ -12,7 +11,7 @@ from components import claim_markup
 from components.claim_verdict import predicted
 from components.fields import field
 from components.navigation import go_to
-from rumorcore.schema import Claim, Prediction, limits
+from rumorcore.schema import Prediction, limits
 from rumorcore.schema.review import SeparateClaim
 from rumorcore.text.sentences import sentences_of
 from rumorcore.viz.palette import BEARING_STYLES, styles_of
@@ -67,7 +66,7 @@ def show_verdicts(
     verdicts = {}
     for number, (claim, place) in enumerate(zip(claims_of(opened), places, strict=True), 1):
         if claim.enabled and claim.text.strip():
-            verdicts[number] = predicted(opened, predictor, _as_case(opened, claim))
+            verdicts[number] = predicted(opened, predictor, opened.claim.separate(claim.text))
             with place:
                 _verdict(verdicts[number])
     return verdicts
@@ -108,7 +107,7 @@ def _row(opened: OpenCase, at: int, claim: SeparateClaim) -> DeltaGenerator:
                 disabled=not claim.text.strip(),
                 help="Opens it as a case of its own, with this evidence, to correct and rate.",
             ):
-                go_to(_as_case(opened, claim), resume=True)
+                go_to(opened.claim.separate(claim.text), resume=True)
         return st.container()
 
 
@@ -127,9 +126,3 @@ def _split(opened: OpenCase, at: int) -> None:
         parts = sentences if len(sentences) > 1 else [claim.text] * 2
         claims[at : at + 1] = [SeparateClaim(text=text) for text in parts]
         opened.edit_review(claims=claims)
-
-
-def _as_case(opened: OpenCase, claim: SeparateClaim) -> Claim:
-    """The corrections were made for the whole, and may not hold for a part."""
-    whole = as_read(opened.claim, corrected=False)
-    return whole.replace(claim=claim.text, id=None, label=None)

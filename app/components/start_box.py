@@ -4,6 +4,7 @@ import re
 
 import streamlit as st
 from state import cases
+from state.open_items import OpenCase
 
 from components import articles, intake, opening
 from components.frame import guarded
@@ -11,19 +12,19 @@ from components.intake import Intake
 from components.navigation import go_to
 from rumorcore import examples
 from rumorcore.readers import Upload, links, read
-from rumorcore.schema import Claim
+from rumorcore.schema import Case, Claim, Review
 
-_LINK = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
 _JSON = re.compile(r"\{|\[\s*[{\[]")
 _EXAMPLES = {"bridge-claim": "A claim with evidence", "bridge": "A thread with replies"}
 
 
 def start_box() -> None:
+    turn = st.session_state.get("start-turn", 0)
     with st.container(border=True, key="start-box", gap="xsmall"):
         link = " a link," if links.fetching_allowed() else ""
         text = st.text_area(
             f"Paste a claim,{link} or a thread with its replies indented",
-            key="start-text",
+            key=f"start-text-{turn}",
             persist_state="session",
             placeholder="The harbour bridge has collapsed",
             height=100,
@@ -41,28 +42,47 @@ def start_box() -> None:
             if tried:
                 go_to(read(examples.path_of(tried[0]))[0])
             elif uploads:
-                _start_from_files(uploads, text)
+                _open(_from_files(uploads, text.strip()), used_text=False)
             elif pressed and text.strip():
-                _start_from_text(text)
+                _open(_from_text(text), used_text=True)
             elif pressed:
                 st.info("Paste something into the box first, or open a file.")
 
 
-def _start_from_files(uploads: list[Upload], text: str) -> None:
+def _open(found: Intake | Case | OpenCase, used_text: bool) -> None:
+    """What holds no case, and no question to answer, is refused here, and the box keeps its text."""
+    if isinstance(found, Intake) and not (found.cases or found.questions or found.tables):
+        intake.review(found)
+        return
+    if used_text or isinstance(found, OpenCase):
+        st.session_state["start-turn"] = st.session_state.get("start-turn", 0) + 1
+    if isinstance(found, Intake):
+        opening.take("cascade", found)
+    else:
+        go_to(found)
+
+
+def _from_files(uploads: list[Upload], claim: str) -> Intake | OpenCase:
+    """Articles become the evidence on what is in the box."""
     if not all(map(articles.is_article, uploads)):
-        opening.take_files("cascade", uploads)
+        found = Intake.of(uploads)
+        if found.cases or not claim or any(map(articles.is_case_file, uploads)):
+            return found
     opened = cases.new_claim()
-    opened.edit(claim=text.strip())
+    opened.edit(claim=claim)
     articles.add_articles(opened, uploads)
-    go_to(opened)
+    return opened
 
 
-def _start_from_text(text: str) -> None:
+def _from_text(text: str) -> Intake | Case:
     words = text.strip()
-    if _LINK.fullmatch(words):
-        opening.take("cascade", Intake.of_text(words))
-    if _JSON.match(words) or "\n" in words:
-        found = Intake.of_text(text)
-        if _JSON.match(words) or found.cases:
-            opening.take("cascade", found)
-    go_to(Claim(claim=words, evidence=[]))
+    if links.is_link(words):
+        if links.is_platform_link(words):
+            return Intake.of_text(words)
+        with st.spinner("Fetching the page…"):
+            return Claim(claim="", evidence=[links.read_page(words)], review=Review())
+    if _JSON.match(words):
+        return Intake.of_text(text)
+    if "\n" in words and (found := Intake.of_text(text)).cases:
+        return found
+    return Claim(claim=words, evidence=[])

@@ -8,7 +8,7 @@ from rumorcore.readers.links.pages import read_page
 from rumorcore.schema.errors import InputError
 from rumorcore.web.settings import fetching_allowed
 
-__all__ = ["FetchedThread", "fetch", "fetching_allowed", "is_link", "is_thread_link", "read_page"]
+__all__ = ["FetchedThread", "fetch", "fetching_allowed", "is_link", "is_platform_link", "is_thread_link", "read_page"]
 
 _PLATFORMS = (bluesky, mastodon)
 _LINK = re.compile(
@@ -32,6 +32,11 @@ def is_thread_link(text: str) -> bool:
     return any(platform.POST.fullmatch(text.strip()) for platform in _PLATFORMS)
 
 
+def is_platform_link(text: str) -> bool:
+    """Whether it leads to posts, even ones that cannot be fetched, rather than to an article."""
+    return is_thread_link(text) or any(re.search(site, _address(text)) for site in _SAVING_STEPS)
+
+
 def fetch(link: str) -> FetchedThread:
     """The whole thread that a post belongs to."""
     for platform in _PLATFORMS:
@@ -42,10 +47,13 @@ def fetch(link: str) -> FetchedThread:
     )
 
 
+def _address(link: str) -> str:
+    return link.strip().lower().split("://")[-1]
+
+
 def _saving_steps(link: str) -> str:
-    address = link.strip().lower().split("://")[-1]
     for pattern, steps in _SAVING_STEPS.items():
-        if re.search(pattern, address):
+        if re.search(pattern, _address(link)):
             return steps
     return (
         "Save the thread as a table, or paste it with one post a line, indented under its parent."
