@@ -1,13 +1,13 @@
-"""One HTML file to hand to an editor."""
+"""One HTML file to hand to an editor: the reviewer's finding, then the models' as an appendix."""
 
-from collections.abc import Iterator
 from datetime import date
 from importlib.metadata import version
 from typing import Any
 
+from rumorcore.exports.finding import date_of, finding_of, is_reviewed, summary_of
 from rumorcore.exports.pseudonyms import Pseudonyms
 from rumorcore.predictor import Predictor
-from rumorcore.schema import Cascade, Case, Claim, Prediction
+from rumorcore.schema import Cascade, Case, Claim, Prediction, Review
 from rumorcore.threads.explanation import on_posts
 from rumorcore.threads.influence import Influence
 from rumorcore.viz.folding import fold
@@ -16,7 +16,6 @@ from rumorcore.viz.page import render_page
 
 _RANKED_POSTS = 10
 _DRAWN_POSTS = 300
-_QUOTED_CHARACTERS = 240
 
 
 def report(
@@ -27,31 +26,83 @@ def report(
     pseudonyms: bool = False,
     influence: Influence | None = None,
 ) -> str:
-    """The page's HTML. Pass the cascade's `influence` if you have it, to save measuring it."""
-    predictor = predictor or Predictor()
-    prediction = predictor.predict(case)
+    """The HTML of a page that opens offline and prints.
+
+    Its first page is the case's review: the rating, conclusion, author, date and quotations. With
+    no rating or conclusion it is headed as an unreviewed machine reading.
+
+    Args:
+        case: A thread or a claim. A reviewed claim needs no evidence.
+        predictor: The models of the appendix. By default, the default ones.
+        conclusion: Takes the place of the review's own.
+        pseudonyms: Replace accounts, in mentions and links too.
+        influence: The thread's, if you have it, to save measuring it again.
+    """
+    case = with_conclusion(case, conclusion)
     # The models read the real names; only what is shown has pseudonyms.
     mask = Pseudonyms(case if pseudonyms else None)
-    shown, prediction = mask.case(case), mask.prediction(prediction)
-    values: dict[str, Any] = {"cascade": None, "tree": None, "claim": shown, "check": prediction}
-    if isinstance(case, Cascade) and isinstance(shown, Cascade):
-        influence = influence or predictor.influence(case)
-        values = _cascade_values(case, shown, prediction, predictor, influence, mask)
-    used = [*prediction.models, *(prediction.claim.models if prediction.claim else ())]
-    conclusion = mask.text(conclusion.strip())
+    shown = mask.case(case)
+    values: dict[str, Any] = {"tree": None, "prediction": None, "check": None, "versions": {}}
+    if _can_be_read(case) or not is_reviewed(case.review):
+        values |= _readings(case, shown, predictor or Predictor(), influence, mask)
+    finding = finding_of(shown, values["prediction"])
     return render_page(
         "report.html.jinja",
         **values,
-        prediction=prediction,
-        conclusion=conclusion,
+        case=shown,
+        finding=finding,
+        summary=summary_of(finding, values["prediction"]),
         pseudonyms=pseudonyms,
-        date=date.today().isoformat(),
-        summary="\n".join([*filter(None, [conclusion]), *_summary(shown, prediction)]),
-        versions={"rumorcore": version("rumorcore"), **predictor.versions(used)},
+        date_of=date_of,
+        program=version("rumorcore"),
     )
 
 
-def _cascade_values(
+def with_conclusion(case: Case, conclusion: str) -> Case:
+    """A new conclusion dates the review today. An empty one changes nothing."""
+    review = case.review or Review()
+    if conclusion.strip() in ("", review.conclusion.strip()):
+        return case
+    review = Review(**dict(review) | {"conclusion": conclusion, "date": date.today()})
+    return case.model_copy(update={"review": review})
+
+
+def _can_be_read(case: Case) -> bool:
+    if isinstance(case, Cascade):
+        return True
+    return bool(case.claim.strip()) and any(piece.in_use for piece in case.evidence)
+
+
+def _readings(
+    case: Case, shown: Case, predictor: Predictor, influence: Influence | None, mask: Pseudonyms
+) -> dict[str, Any]:
+    prediction = mask.prediction(predictor.predict(case))
+    claim = case.as_claim() if isinstance(case, Cascade) else case
+    used = [*prediction.models, *(prediction.claim.models if prediction.claim else ())]
+    values = {
+        "prediction": prediction,
+        "check": prediction.claim if isinstance(case, Cascade) else prediction,
+        "separate": _separate_verdicts(claim, predictor, mask) if claim else [],
+        "versions": predictor.versions(used),
+    }
+    if isinstance(case, Cascade) and isinstance(shown, Cascade):
+        influence = influence or predictor.influence(case)
+        values |= _thread_values(case, shown, prediction, predictor, influence, mask)
+    return values
+
+
+def _separate_verdicts(
+    claim: Claim, predictor: Predictor, mask: Pseudonyms
+) -> list[tuple[str, Prediction]]:
+    """For the claims that the reviewer split the post into."""
+    listed = claim.review.claims if claim.review else []
+    texts = [own.text for own in listed if own.enabled and own.text.strip()]
+    checker = predictor if predictor.models_for("claim") else predictor.using(None)
+    verdicts = checker.predict([claim.separate(text) for text in texts])
+    return list(zip(map(mask.text, texts), map(mask.prediction, verdicts), strict=True))
+
+
+def _thread_values(
     case: Cascade,
     shown: Cascade,
     prediction: Prediction,
@@ -65,30 +116,13 @@ def _cascade_values(
     weighting = on_posts(predictor.explain(case, model))
     folded = fold(shown, stances, [post.id for _, post in removals], most=_DRAWN_POSTS)
     return {
-        "cascade": shown,
-        "claim": shown.as_claim(),
-        "check": prediction.claim,
         "tree": reply_tree(shown, folded, stances, weighting and mask.weighting(weighting)),
-        "tree_note": f"Drawn with {model}'s weights. {weighting.view.meaning}" if weighting else "",
+        "tree_note": f"Drawn with the weights of {model}, one of the thread models. "
+        f"{weighting.view.meaning}"
+        if weighting
+        else "",
         "influence": influence,
         "removals": removals,
-        "stances": stances,
         "names": shown.account_names(),
         "numbers": {post.id: at for at, post in enumerate(shown.posts, 1)},
     }
-
-
-def _summary(case: Case, prediction: Prediction) -> Iterator[str]:
-    text = " ".join(case.text.split())
-    quoted = f"“{text[:_QUOTED_CHARACTERS]}{'…' * (len(text) > _QUOTED_CHARACTERS)}”"
-    if isinstance(case, Claim):
-        basis = f"The claim {quoted}, against {sum(p.in_use for p in case.evidence)} passage(s)"
-    else:
-        basis = f"The thread{f' {quoted}' * bool(text)}, from its {case.size:,} post(s)"
-    caveat = "" if prediction.conclusive else " This is not conclusive."
-    yield (
-        f"{basis}. Automated verdict: {prediction.headline} ({prediction.confidence:.0%})."
-        f"{caveat} {prediction.record}"
-    )
-    if isinstance(case, Cascade) and prediction.claim and (claim := case.as_claim()):
-        yield from _summary(claim, prediction.claim)

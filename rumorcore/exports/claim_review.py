@@ -1,0 +1,81 @@
+"""A rated case as schema.org ClaimReview, the markup that fact-checkers publish."""
+
+import json
+from datetime import date
+from typing import Any
+
+from rumorcore.exports.finding import rating_words
+from rumorcore.exports.pseudonyms import Pseudonyms
+from rumorcore.readers.articles import web_link
+from rumorcore.schema import Cascade, Case, Evidence, Review
+from rumorcore.schema.errors import InputError
+
+_WORST, _BEST = 1, 5
+# Satire, missing context and unverified are no degrees of truth, so they get words alone.
+_ON_THE_SCALE = {"false": _WORST, "mixed": 3, "mostly-true": 4, "true": _BEST}
+
+
+def claim_review(case: Case, *, pseudonyms: bool = False) -> str:
+    """JSON-LD that is safe inside a page's `<script>`. Nothing in it comes from a model."""
+    case = Pseudonyms(case if pseudonyms else None).case(case)
+    review = case.review
+    if review is None or review.rating is None:
+        raise InputError(
+            "ClaimReview publishes a person's rating, and this case has none. Rate it in the app, "
+            "or give its review a rating."
+        )
+    wording = " ".join((case.claim or case.text).split())
+    if not wording:
+        raise InputError("ClaimReview needs the claim that was rated. Write the claim first.")
+    if review.url and not web_link(review.url):
+        raise InputError(f"'{review.url}' is no web address. Write it like https://example.org/a.")
+    markup = _thing(
+        "ClaimReview",
+        url=web_link(review.url),
+        claimReviewed=wording,
+        datePublished=(review.date or date.today()).isoformat(),
+        author=review.author and _thing("Person", name=review.author),
+        reviewRating=_rating(review.rating),
+        reviewBody=review.conclusion.strip(),
+        itemReviewed=_item(case),
+        citation=[_citation(piece) for piece in _quoted_passages(case, review)],
+    )
+    text = json.dumps({"@context": "https://schema.org", **markup}, ensure_ascii=False, indent=2)
+    return text.replace("<", "\\u003c") + "\n"
+
+
+def _thing(kind: str, **properties: Any) -> dict[str, Any]:
+    return {"@type": kind, **{name: value for name, value in properties.items() if value}}
+
+
+def _rating(rating: str) -> dict[str, Any]:
+    value = _ON_THE_SCALE.get(rating)
+    scale = {"ratingValue": value, "worstRating": _WORST, "bestRating": _BEST} if value else {}
+    return _thing("Rating", alternateName=rating_words(rating), **scale)
+
+
+def _item(case: Case) -> dict[str, Any]:
+    speaker, link, time = case.speaker, None, None
+    if isinstance(case, Cascade):
+        speaker = speaker or case.account_names().get(case.source.user or "")
+        link, time = web_link(case.source.url), case.source.time
+    return _thing(
+        "Claim",
+        author=speaker and _thing("Person", name=speaker),
+        datePublished=time and time.date().isoformat(),
+        appearance=link and [_thing("CreativeWork", url=link)],
+    )
+
+
+def _quoted_passages(case: Case, review: Review) -> list[Evidence]:
+    quoted = {quote.passage for quote in review.quotes}
+    return [piece for at, piece in enumerate(case.evidence) if at in quoted and web_link(piece.url)]
+
+
+def _citation(piece: Evidence) -> dict[str, Any]:
+    return _thing(
+        "CreativeWork",
+        url=web_link(piece.url),
+        name=piece.title,
+        publisher=piece.publisher and _thing("Organization", name=piece.publisher),
+    )

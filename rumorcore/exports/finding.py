@@ -1,0 +1,215 @@
+"""What a report's first page says, and the same as a summary to copy."""
+
+import datetime
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rumorcore.readers.articles import publisher_of, web_link
+from rumorcore.schema import Cascade, Case, Evidence, Post, Prediction, Quote, Review
+from rumorcore.threads.replies import links_in, strongest
+
+_CLAIM_CHARACTERS = 500
+_MACHINE_QUOTES = 3
+_MACHINE_QUOTE_CHARACTERS = 400
+_RATED = {"mixed": "as a mix of true and false", "missing-context": "as missing context"}
+
+
+@dataclass(frozen=True)
+class Quotation:
+    text: str
+    source: str
+    date: str
+    """In words, or "undated"."""
+    link: str | None = None
+    title: str | None = None
+    cited: tuple[str, ...] = ()
+    """The links that a post gives for what it says."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    claim: Quotation
+    """With whoever made it, which may be nobody known."""
+    review: Review
+    date: str
+    as_of: str | None
+    quotations: list[Quotation]
+    machine_chose: bool
+    """The quotations are the models' choice, for want of a person's."""
+
+    @property
+    def is_reviewed(self) -> bool:
+        return is_reviewed(self.review)
+
+    @property
+    def rating(self) -> str | None:
+        return rating_words(self.review.rating) if self.review.rating else None
+
+
+def is_reviewed(review: Review | None) -> bool:
+    """Corrections and quotations alone are no finding."""
+    return bool(review and (review.rating or review.conclusion.strip()))
+
+
+def rating_words(rating: str) -> str:
+    return rating.replace("-", " ").capitalize()
+
+
+def day_in_words(day: datetime.date) -> str:
+    return f"{day.day} {day:%B} {day.year}"
+
+
+def date_of(piece: Evidence) -> str:
+    """A date that is not a whole day, such as "2019", stays as its source wrote it."""
+    try:
+        return day_in_words(datetime.date.fromisoformat((piece.date or "")[:10]))
+    except ValueError:
+        return piece.date or "undated"
+
+
+def finding_of(case: Case, prediction: Prediction | None = None) -> Finding:
+    review = case.review or Review()
+    quotations = [found for quote in review.quotes if (found := _quotation(case, quote))]
+    machine_chose = not quotations and not is_reviewed(review)
+    if machine_chose and prediction:
+        quotations = list(_machines_choice(case, prediction))
+    day = review.date if is_reviewed(review) else None
+    return Finding(
+        claim=_claim(case),
+        review=review,
+        date=day_in_words(day or datetime.date.today()),
+        as_of=day_in_words(case.as_of) if case.as_of else None,
+        quotations=quotations,
+        machine_chose=machine_chose,
+    )
+
+
+def summary_of(finding: Finding, prediction: Prediction | None = None) -> str:
+    """The reviewer's finding as plain prose, with none of the models' doubts.
+
+    With no finding it is the models' reading, and says so.
+    """
+    claim = f"“{' '.join(finding.claim.text.split())}”"
+    if not finding.is_reviewed:
+        opening = f"An unreviewed machine reading of {claim}, made on {finding.date}."
+        return "\n\n".join([opening, *(_readings(prediction) if prediction else ())])
+    review = finding.review
+    opening = f"We checked the claim {claim}"
+    if review.rating:
+        rated = _RATED.get(review.rating) or f"as {rating_words(review.rating).lower()}"
+        opening += f" and rate it {rated}"
+    if finding.as_of:
+        opening += f", as of {finding.as_of}"
+    sources = dict.fromkeys(map(_citation, finding.quotations))
+    signature = f"Checked by {review.author} on" if review.author else "Checked on"
+    paragraphs = [
+        opening if opening.endswith((".”", "!”", "?”")) else f"{opening}.",
+        review.conclusion.strip(),
+        "\n".join(["Sources:", *sources]) if sources else "",
+        f"{signature} {finding.date}.",
+    ]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _readings(prediction: Prediction) -> Iterator[str]:
+    if prediction.claim:
+        yield from _readings(prediction.claim)
+    if prediction.dispute:
+        yield f"The replies: {prediction.dispute.headline}. {prediction.dispute.record}"
+    basis = "The evidence" if prediction.kind == "claim" else "The thread models"
+    is_a_lead = not (prediction.conclusive or prediction.abstains)
+    caveat = " This is not conclusive." if is_a_lead else ""
+    yield f"{basis}: {prediction.headline}.{caveat} {prediction.record}"
+
+
+def _citation(quotation: Quotation) -> str:
+    title = quotation.title and f"“{quotation.title}”"
+    named = ", ".join(filter(None, [quotation.source, title, quotation.date]))
+    return f"{named}: {quotation.link}" if quotation.link else named
+
+
+def _shortened(text: str, most: int) -> str:
+    if len(text) <= most:
+        return text.strip()
+    return f"{textwrap.wrap(text[: 2 * most], most)[0]} …"
+
+
+def _claim(case: Case) -> Quotation:
+    text = _shortened(case.claim or case.text, _CLAIM_CHARACTERS)
+    if not isinstance(case, Cascade):
+        return Quotation(text, case.speaker or "", "")
+    post = _of_post(case, case.source, text)
+    author = case.account_names().get(case.source.user or "", "")
+    reworded = case.claim and case.claim.split() != case.text.split()
+    return Quotation(
+        text or "The post that began this thread is not in the file.",
+        case.speaker or author,
+        post.date if case.source.time else "",
+        post.link,
+        note="reworded from the post" if reworded else "",
+    )
+
+
+def _quotation(case: Case, quote: Quote) -> Quotation | None:
+    """None if what it quotes has left the case."""
+    if quote.passage is not None:
+        if not 0 <= quote.passage < len(case.evidence):
+            return None
+        piece = case.evidence[quote.passage]
+        text = quote.text or _shortened(piece.text, _CLAIM_CHARACTERS)
+        note = _note_if_absent(quote.text, f"{piece.title or ''}\n{piece.text}")
+        return _of_passage(piece, quote.passage, text, note)
+    if not isinstance(case, Cascade):
+        return None
+    for post in case.posts:
+        if post.id == quote.post and not post.missing:
+            note = _note_if_absent(quote.text, f"{post.full_text}\n{post.community_note or ''}")
+            return _of_post(case, post, quote.text or post.text or post.full_text, note)
+    return None
+
+
+def _note_if_absent(quoted: str, whole: str) -> str:
+    """A passage can be edited after it was quoted."""
+    is_there = "".join(quoted.split()) in "".join(whole.split())
+    return "" if is_there else "these words are not in the text kept with the case"
+
+
+def _of_passage(piece: Evidence, index: int, text: str, note: str) -> Quotation:
+    source = piece.publisher or publisher_of(piece.url) or f"Passage {index + 1}"
+    return Quotation(text, source, date_of(piece), web_link(piece.url), piece.title, note=note)
+
+
+def _of_post(cascade: Cascade, post: Post, text: str, note: str = "") -> Quotation:
+    author = cascade.account_names().get(post.user or "")
+    kind = "Reply" if post.parent else "Post"
+    return Quotation(
+        text,
+        f"{kind} by {author}" if author else f"{kind} with no known author",
+        day_in_words(post.time.date()) if post.time else "undated",
+        web_link(post.url),
+        cited=tuple(link for link in links_in(post) if link not in text),
+        note=note,
+    )
+
+
+def _machines_choice(case: Case, prediction: Prediction) -> Iterator[Quotation]:
+    """The deciding sentences, with the surest of each side first; or else the surest denials."""
+    passages = (prediction.claim or prediction).passages or []
+    sides = [
+        sorted(
+            (found for found in passages if found.bearing == bearing),
+            key=lambda found: -found.probabilities[found.bearing],
+        )
+        for bearing in ("refutes", "supports")
+    ]
+    deciding = [found for side in sides for found in side[:1]]
+    deciding += [found for side in sides for found in side[1:]]
+    for found in deciding[:_MACHINE_QUOTES]:
+        note = f"{'corrected to' if found.basis == 'review' else 'read as'}: {found.bearing} it"
+        yield _of_passage(case.evidence[found.index], found.index, found.sentence, note)
+    if isinstance(case, Cascade):
+        for post in strongest(case, prediction, "deny", max(0, _MACHINE_QUOTES - len(deciding))):
+            text = _shortened(post.full_text, _MACHINE_QUOTE_CHARACTERS)
+            yield _of_post(case, post, text, "read as: denies it")
