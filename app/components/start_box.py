@@ -50,7 +50,7 @@ def start_box() -> None:
 
 
 def _open(found: Intake | Case | OpenCase, used_text: bool) -> None:
-    """What holds no case, and no question to answer, is refused here, and the box keeps its text."""
+    """What holds no case and asks no question is refused here, and the box keeps its text."""
     if isinstance(found, Intake) and not (found.cases or found.questions or found.tables):
         intake.review(found)
         return

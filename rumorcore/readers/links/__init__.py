@@ -8,7 +8,15 @@ from rumorcore.readers.links.pages import read_page
 from rumorcore.schema.errors import InputError
 from rumorcore.web.settings import fetching_allowed
 
-__all__ = ["FetchedThread", "fetch", "fetching_allowed", "is_link", "is_platform_link", "is_thread_link", "read_page"]
+__all__ = [
+    "FetchedThread",
+    "fetch",
+    "fetching_allowed",
+    "is_link",
+    "is_platform_link",
+    "is_thread_link",
+    "read_page",
+]
 
 _PLATFORMS = (bluesky, mastodon)
 _LINK = re.compile(
