@@ -6,7 +6,7 @@ page = st.navigation(
     [
         st.Page("views/home.py", title="Home", default=True),
         st.Page("views/claim.py", title="Check a claim"),
-        st.Page("views/cascade.py", title="Explore a cascade"),
+        st.Page("views/cascade.py", title="Explore a thread"),
         st.Page("views/compare.py", title="Compare models"),
         st.Page("views/triage.py", title="Triage"),
         st.Page("views/models.py", title="Models"),

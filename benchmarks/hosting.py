@@ -72,7 +72,7 @@ def app_in_use() -> Iterator[Row]:
         with watched(server.pid) as memory:
             visitor = Visitor(browser, address, "claim")
             visitor.press(examples.TITLES["claim"]["bridge-claim"])
-            visitor.go("Explore a cascade")
+            visitor.go("Explore a thread")
             visitor.press(examples.TITLES["cascade"]["bridge"])
         yield holds("The app, with everything loaded", memory.peak, 2.5)
         visitors = [Visitor(browser, address, "cascade") for _ in range(VISITORS)]

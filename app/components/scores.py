@@ -23,7 +23,13 @@ def model_title(predictor: "Predictor", name: str) -> str:
 
 
 def model_summary(predictor: "Predictor", name: str) -> str:
-    return "" if name == "nli" else getattr(predictor.member(name).network, "summary", "")
+    return "" if name == "nli" else predictor.member(name).network.summary
+
+
+def recorded_title(name: str) -> str:
+    """For a model as the measured results name it, which may be a baseline or a blend."""
+    defaults = models.predictor()
+    return model_title(defaults, name) if name in defaults.models else name.capitalize()
 
 
 def score_in_words(predictor: "Predictor", name: str) -> str:
@@ -33,9 +39,17 @@ def score_in_words(predictor: "Predictor", name: str) -> str:
         by_corpus = (f"{each['macro_f1']:.2f} on {corpus}" for corpus, each in scores.items())
         return f"Held-out macro-F1, on its own data: {', '.join(by_corpus)}."
     if name in predictor.models_for("cascade"):
-        left_out = results("cascades")["across"][name].values()
-        score = mean(each["veracity_f1"] for each in left_out)
-        return f"True, false or unverified, on a corpus left out: macro-F1 {score:.2f}."
+        return _score_on_threads(name)
+    return _score_on_claims(predictor, name)
+
+
+def _score_on_threads(name: str) -> str:
+    left_out = results("cascades")["across"][name].values()
+    score = mean(each["veracity_f1"] for each in left_out)
+    return f"True, false or unverified, on a corpus left out: macro-F1 {score:.2f}."
+
+
+def _score_on_claims(predictor: "Predictor", name: str) -> str:
     measured = results("claims")
     if name == "nli" and predictor.versions([name])[name] != measured["nli"]:
         return "This inference model's accuracy is unmeasured."
@@ -47,8 +61,7 @@ def score_in_words(predictor: "Predictor", name: str) -> str:
 def score_table(rows: Sequence[Mapping[str, Any]]) -> None:
     table = pd.DataFrame(rows)
     formats = {
-        str(name): st.column_config.NumberColumn(format="%.3f")
+        str(name): st.column_config.NumberColumn(format="%.2f")
         for name in table.select_dtypes("float")
     }
-    formats["Model"] = st.column_config.TextColumn(width=170)
     st.dataframe(table, height="content", hide_index=True, column_config=formats, placeholder="")

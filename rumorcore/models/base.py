@@ -67,6 +67,8 @@ class Network(nn.Module):
     """`forward` stores nothing on the module, because all visitors share one loaded model."""
 
     title: ClassVar[str]
+    summary: ClassVar[str] = ""
+    """What it does, in one plain sentence that starts with a verb."""
     paper: ClassVar[str]
     reads: ClassVar[Literal["cascade", "claim"]]
     gives: ClassVar[Literal["verdict", "bearings", "stances"]] = "verdict"

@@ -27,6 +27,7 @@ class BaselineSettings(Settings):
 
 class Baseline(Network):
     title = "Baseline"
+    summary = "Uses logistic regression, which the networks have to beat."
     paper = "Logistic regression on the source post's vector beside the mean of the replies'"
     reads = "cascade"
     featurizer_type = CascadeFeaturizer

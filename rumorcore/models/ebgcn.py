@@ -25,6 +25,7 @@ class EBGCNSettings(CascadeSettings):
 
 class EBGCN(Network):
     title = "EBGCN"
+    summary = "Reads the tree both ways, and learns how far to trust each reply."
     paper = (
         "Wei, Hu, Zhou, Yue and Hu, Towards Propagation Uncertainty: Edge-enhanced Bayesian Graph "
         "Convolutional Networks for Rumor Detection, ACL 2021"

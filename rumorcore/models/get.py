@@ -29,6 +29,7 @@ class GETSettings(Settings):
 
 class GET(Network):
     title = "GET"
+    summary = "Reads the claim and each passage as graphs of words."
     paper = (
         "Xu, Wu, Liu, Wu and Wang, Evidence-aware Fake News Detection with Graph Neural Networks, "
         "WWW 2022"

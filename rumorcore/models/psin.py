@@ -38,6 +38,7 @@ class PSINSettings(CascadeSettings):
 
 class PSIN(Network):
     title = "PSIN"
+    summary = "Reads the posts together with the accounts that wrote them."
     paper = (
         "Min, Rong, Bian, Xu, Zhao, Huang and Ananiadou, Divide-and-Conquer: Post-User Interaction "
         "Network for Fake News Detection on Social Media, WWW 2022"

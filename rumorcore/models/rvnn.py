@@ -40,6 +40,7 @@ class RvNN(Network):
 
 class BottomUpRvNN(RvNN):
     title = "RvNN bottom-up"
+    summary = "Gathers the replies from the leaves up to the source."
     shows = (_UPDATE_GATE,)
     settings_type = BottomUpSettings
 
@@ -53,6 +54,7 @@ class BottomUpRvNN(RvNN):
 
 class TopDownRvNN(RvNN):
     title = "RvNN top-down"
+    summary = "Follows each conversation from the source down to its end."
     shows = (
         View(
             "pooled-share",

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from rumorcore.schema import Cascade, Notice
+from rumorcore.text.wording import counted
 
 FEW_REPLIES = 5
 _PLATFORM_SPELLINGS = {"x": "twitter", "x.com": "twitter", "twitter.com": "twitter"}
@@ -23,14 +24,14 @@ def cascade_notices(cascade: Cascade, cut: int, platforms: Collection[str]) -> I
         and f"This thread is from {cascade.platform}, but the models were trained on "
         f"{' and '.join(platforms)}. Accuracy on this platform is unmeasured.",
         "few-replies": replies < FEW_REPLIES
-        and f"The thread has {replies} repl{'y' if replies == 1 else 'ies'}, so the verdict rests "
-        "mostly on the source post.",
+        and f"The thread has {counted(replies, 'reply')}, so the verdict rests mostly on the "
+        "source post.",
         "truncated-thread": (cascade.unseen_replies or absent)
-        and f"The thread is incomplete: at least {max(cascade.unseen_replies, absent):,} more "
-        "post(s) belong to it than the file holds.",
+        and f"The thread is incomplete: the file lacks at least "
+        f"{counted(max(cascade.unseen_replies, absent), 'post')}.",
         "text-cut": cut
-        and f"{cut:,} post(s) are longer than the encoder reads, and were cut for it. They are "
-        "kept whole everywhere else.",
+        and f"The models read only the start of {counted(cut, 'long post')}. Nothing is cut "
+        "anywhere else.",
         "unread-media": media
         and "The source post has an image or video with no description. No model has read it.",
     }

@@ -155,3 +155,36 @@ def early_detection_chart(curves: Mapping[str, Mapping[Any, float]], title: str)
             tooltip=["model:N", "seen:O", "accuracy:Q"],
         )
     )
+
+
+def against_chance_chart(
+    scores: Mapping[str, Mapping[str, float]], chance: Mapping[str, float], title: str
+) -> alt.LayerChart:
+    """A row for each set of cases: grey as far as chance, and a mark for each model's score."""
+    rows = [
+        {"data": data, "model": model, "score": score}
+        for data, by_model in scores.items()
+        for model, score in by_model.items()
+    ]
+    levels = [{"data": data, "score": chance[data], "words": "chance"} for data in scores]
+    x = alt.X("score:Q", scale=_SHARE, title=title, axis=alt.Axis(tickCount=5))
+    y = alt.Y("data:N", sort=list(scores), title=None, axis=alt.Axis(labelLimit=320))
+    guessing = alt.Chart(pd.DataFrame(levels)).encode(y=y)
+    bars = guessing.mark_bar(color=NEUTRAL, opacity=0.25).encode(x=x)
+    words = guessing.mark_text(align="left", dx=6, color=NEUTRAL, fontSize=12).encode(
+        x=alt.value(0), text="words:N"
+    )
+    legend = alt.Legend(orient="bottom", title=None, labelLimit=260, columns=2)
+    order = list(dict.fromkeys(str(row["model"]) for row in rows))
+    marks = (
+        alt.Chart(pd.DataFrame(rows[::-1]))  # the first model is drawn on top
+        .mark_point(filled=True, size=130, opacity=0.9)
+        .encode(
+            x=x,
+            y=y,
+            color=alt.Color("model:N", sort=order, scale=_SERIES, legend=legend),
+            shape=alt.Shape("model:N", sort=order, legend=legend),
+            tooltip=["data:N", "model:N", alt.Tooltip("score:Q", format=".2f")],
+        )
+    )
+    return alt.LayerChart(layer=[bars, words, marks], height=alt.Step(30))

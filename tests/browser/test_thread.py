@@ -109,7 +109,7 @@ def test_picking_another_case_and_coming_back_keeps_the_claim_and_evidence(visit
     visitor = opened(visit, ZOO, FERRY)
     visitor.press("Check the source as a claim")
     visitor.type("Passage 1", "The Exampleton zoo is open as usual and has never closed.")
-    visitor.go("Explore a")
+    visitor.go("Explore a thread")
     for case in (FERRY, ZOO):
         visitor.page.get_by_role("combobox", name="Pick one").click()
         visitor.page.get_by_role("option", name=case.text).click()

@@ -1,0 +1,136 @@
+"""A thread's page, Compare and Models, without a browser."""
+
+import gc
+import json
+import weakref
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from rumorcore import examples
+from rumorcore.models.base import Network
+from tests.support.cases import example
+
+APP = Path(__file__).parents[2] / "app"
+THREADS = examples.TITLES["cascade"]
+TABS = ["Posts that mattered", "What if", "Over time", "Where to look", "All posts"]
+
+
+@pytest.fixture
+def page(monkeypatch, predictor):
+    monkeypatch.syspath_prepend(APP)
+    monkeypatch.setattr("components.models._defaults", lambda: predictor)
+    monkeypatch.setattr("components.models.load_in_background", lambda: None)
+    return lambda name: go(AppTest.from_file(str(APP / "Home.py"), default_timeout=300).run(), name)
+
+
+def run(app):
+    app = app.run()
+    assert not app.exception
+    return app
+
+
+def go(app, name):
+    return run(app.switch_page(f"views/{name}.py"))
+
+
+def press(app, label):
+    return run(next(button for button in app.button if button.label == label).click())
+
+
+def on_tab(app, key, tab):
+    app.session_state[key] = tab
+    return run(app)
+
+
+def shown(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def open_case(app):
+    tab = app.session_state["tab"]
+    return tab.items[tab.showing["cascade"]]
+
+
+def explorer_data(app):
+    sent = (element.proto for element in app.get("bidi_component"))
+    return next(json.loads(proto.json) for proto in sent if proto.component_name == "explorer")
+
+
+@pytest.mark.parametrize("name", THREADS)
+def test_an_example_gets_the_librarys_answers_and_follows_to_compare(page, predictor, name):
+    prediction = predictor.predict(example(name))
+    app = press(page("cascade"), THREADS[name])
+    assert prediction.headline in shown(app) and prediction.dispute.headline in shown(app)
+    compared = shown(go(app, "compare"))
+    for model in prediction.models:
+        assert f"<strong>{predictor.member(model).network.title}</strong>" in compared
+
+
+def test_counts_agree_and_leave_out_absent_posts(page):
+    posts = [
+        {"id": "b", "parent": "gone", "text": "That is not true", "user": "demo_b"},
+        {"id": "c", "parent": "gone", "text": "Source?", "user": "demo_c"},
+        {"id": "d", "parent": "c", "text": "None yet", "user": "demo_b"},
+    ]
+    app = page("cascade")
+    app.text_area[0].set_value(json.dumps({"posts": posts}))
+    app = on_tab(press(app, "Read the pasted text"), "cascade-tab", "All posts")
+    data = explorer_data(app)
+    assert data["summary"] == "3 posts by 2 accounts"
+    assert sum(stance["count"] for stance in data["stances"].values()) == 3
+    assert len(app.dataframe[0].value) == 3
+    assert "It is not in the file" in shown(app) and "Cannot tell from the thread" in shown(app)
+
+
+def test_no_post_is_listed_that_moved_nothing(page):
+    app = on_tab(press(page("cascade"), THREADS["bridge"]), "cascade-tab", "Posts that mattered")
+    assert app.dataframe[0].value["Points moved"].min() >= 0.1
+
+
+def test_a_bad_paste_keeps_the_text_and_the_open_case(page):
+    app = press(page("cascade"), THREADS["library"])
+    app.text_area[0].set_value('{"posts": [')
+    app = press(app, "Read the pasted text")
+    assert "cut off" in app.error[0].value and app.text_area[0].value == '{"posts": ['
+    assert "reading room" in shown(app)
+
+
+def test_selecting_runs_no_model(page, monkeypatch):
+    from state.thread_view import ThreadView
+
+    app = press(page("cascade"), THREADS["bridge"])
+    monkeypatch.setattr(Network, "run", lambda *_: pytest.fail("a model ran"))
+    open_case(app).view(ThreadView).post = "4"
+    assert explorer_data(run(app))["post"] == "4"
+
+
+def test_threads_that_were_replaced_do_not_pile_up(page):
+    app, opened = page("cascade"), weakref.WeakSet()
+    for tab in [*TABS, TABS[-1]]:
+        app.text_area[0].set_value(f"The zoo has closed, case {len(opened)} {tab}\n  It has not")
+        opened.add(open_case(on_tab(press(app, "Read the pasted text"), "cascade-tab", tab)))
+    gc.collect()
+    assert len(opened) == len(app.session_state["tab"].items) < len(TABS)
+
+
+def test_a_hosts_checkpoint_keeps_its_classes_and_disagrees_with_none(page, own_model, monkeypatch):
+    monkeypatch.setenv("RUMORCORE_MODELS", str(own_model))
+    app = go(press(page("cascade"), THREADS["bridge"]), "compare")
+    assert "<strong>my-model</strong>" in shown(app) and "<strong>PSIN</strong>" in shown(app)
+    agreement = next(text.value for text in app.text if "my-model" in text.value)
+    assert agreement.split("With labels of its own: ")[1] in (
+        "Hoax (my-model).",
+        "Real (my-model).",
+    )
+
+
+@pytest.mark.parametrize("tab", ["Threads", "Claims", "The papers' splits"])
+def test_the_models_page_has_its_tables(page, tab):
+    assert len(on_tab(page("models"), "models-tab", tab).dataframe[0].value) >= 6
+
+
+def test_the_models_page_gives_each_checkpoints_version(page, predictor):
+    listed = shown(on_tab(page("models"), "models-tab", "Checkpoints in use"))
+    assert all(version in listed for version in predictor.versions(predictor.models).values())
