@@ -34,6 +34,7 @@ from rumorcore.schema import Case
 from rumorcore.schema.errors import InputError, RumorcoreError
 
 _JSON_START = re.compile(r"""\{|\[\s*(?:[\[{"'\]]|\d+\s*,|$)""")
+_ARCHIVE_START = re.compile(r"\Awindow\.YTD\.[\w.]+ = ")  # before the JSON in X's own archive
 _HTML_START = re.compile(
     r"<(?:!|\?xml|(?:html|head|body|meta|div|title|script|style|h1|p)\b)", re.I
 )
@@ -195,7 +196,7 @@ class _SourceReader:
             yield from read_records((f"line {at}", line) for at, line in numbered)
             return
 
-        text = options.document(lines)
+        text = _ARCHIVE_START.sub("", options.document(lines))
         start = text.lstrip()[:200]
         if whatsapp.matches(text):
             yield whatsapp.read_chat(name, text, options)

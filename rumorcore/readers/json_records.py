@@ -8,7 +8,7 @@ from typing import Any
 
 from rumorcore.readers import json_text
 from rumorcore.readers.formats import NESTED, Export, Whole, find_format
-from rumorcore.readers.json_shapes import Json, fields_of, has_text, reply_lists
+from rumorcore.readers.json_shapes import Json, fields_of, has_text, keyed_records, reply_lists
 from rumorcore.readers.platforms import telegram
 from rumorcore.readers.pool import Found
 from rumorcore.readers.report import Failure, Report
@@ -117,12 +117,14 @@ def _unwrapped(
     inner: list[Any] = []
     if isinstance(value, list) and depth < _DEEPEST_WRAPPER:
         inner = value
-    elif not isinstance(value, dict):
+    elif not isinstance(value, dict) or _is_verdict(value):
         yield _Record(value)
     elif enveloped := _opened_envelope(value):
         yield enveloped
     elif found := find_format(value):
         yield _Record(value, found)
+    elif is_document and (inner := keyed_records(value)):
+        pass
     elif depth >= _DEEPEST_WRAPPER or _is_post(value, text_key):
         yield _Record(value)
     elif source := _source_with_comments(value):
@@ -145,7 +147,7 @@ def _opened_envelope(record: Json) -> _Record | None:
 
 
 def _is_post(record: Any, text_key: str | None) -> bool:
-    if not isinstance(record, dict):
+    if not isinstance(record, dict) or _is_verdict(record):
         return False
     collector = find_collector(record)
     if (collector and collector.name) or text_key in record:
@@ -185,7 +187,8 @@ def _contents(wrapper: Json, text_key: str | None, is_document: bool) -> list[An
         if find_format(first) not in (None, NESTED):
             found += items
         elif depth == 0 and key in comments and not found:
-            source = about.get("id") or about.get("thread") or about.get("url") or "post"
+            source = about.get("id") or about.get("thread") or about.get("url")
+            source = source or f"above-{fields_of(first).get('id', 1)}"
             found += [{"link_id": source} | own if isinstance(own, dict) else own for own in items]
         elif _is_post(first, text_key) and (is_document or len(fields_of(first)) > 2):
             found += items
@@ -209,7 +212,7 @@ def _is_error(record: Json) -> bool:
 
 
 def _is_verdict(record: Json) -> bool:
-    return record.keys() >= {"label", "probabilities"}
+    return record.keys() >= {"label", "probabilities", "models"}
 
 
 def _may_be_a_post(record: Any) -> bool:

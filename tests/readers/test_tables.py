@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -122,3 +123,21 @@ def test_labels_join_by_id_or_link_and_the_unmatched_are_named():
 def test_a_field_that_is_switched_off_matches_no_empty_cell():
     columns = {"text": "Said", "url": "", "thread": "", "label": "", "event": "", "claim": ""}
     assert read_table(table("id,parent,Said,user,time"), columns=columns) == read_table(CLEAN)
+
+
+def test_our_own_verdicts_are_never_taken_for_labels():
+    header = "id,label,confidence,conclusive,p(true),given_label,text\n"
+    with pytest.raises(InputError, match="rumorcore's own verdicts"):
+        LabelTable.read(upload(f"{header}t1,true,0.9,True,0.9,,It fell\n"))
+    checked = f"{header}t1,true,0.9,True,0.9,false,It fell\nt2,true,0.9,True,0.9,,It rose\n"
+    labels = LabelTable.read(upload(checked))
+    assert [labels.apply(tree([], id=name)).label for name in ("t1", "t2")] == ["false", None]
+    assert [case.label for case in read_table(checked)] == ["false", None]
+
+
+def test_the_lines_that_predict_writes_are_neither_cases_nor_labels():
+    verdicts = Path(__file__).parents[1] / "release" / "stored" / "predictions.jsonl"
+    with pytest.raises(InputError, match="rumorcore's verdicts"):
+        read(verdicts)
+    with pytest.raises(InputError):
+        LabelTable.read(verdicts)

@@ -46,7 +46,7 @@ def collect(record: Json, builder: ThreadBuilder) -> None:
         builder.add_stand_in(descendants[0]["in_reply_to_id"], parent=ancestors[-1]["id"])
 
 
-def _parsed(html: str | None, mentions: Sequence[Json] = ()) -> tuple[str, list[str]]:
+def words_and_links(html: str | None, mentions: Sequence[Json] = ()) -> tuple[str, list[str]]:
     """The words, and the addresses of links that do not show their own."""
     from bs4 import BeautifulSoup
 
@@ -74,7 +74,7 @@ def _parsed(html: str | None, mentions: Sequence[Json] = ()) -> tuple[str, list[
 
 def _content(status: Json) -> tuple[str, list[Attachment]]:
     """A status's warning, words and poll, and what it links and shows."""
-    words, links = _parsed(status["content"], status.get("mentions") or [])
+    words, links = words_and_links(status["content"], status.get("mentions") or [])
     poll = "\n".join(option["title"] for option in (status.get("poll") or {}).get("options") or [])
     card = status.get("card") or {}
     attachments = [Attachment(kind="link", url=link) for link in links if link != card.get("url")]
@@ -115,7 +115,7 @@ def _user(account: Json) -> User:
         id=account["id"],
         name=account.get("display_name"),
         handle=account.get("acct") or account.get("username"),
-        description=_parsed(account.get("note"))[0],
+        description=words_and_links(account.get("note"))[0],
         followers=account.get("followers_count"),
         following=account.get("following_count"),
         posts=account.get("statuses_count"),

@@ -7,6 +7,8 @@ from rumorcore.readers.report import NOTICES
 from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Attachment, Post, User
 
+_OWN_KEYS = ("date_unixtime", "text_entities", "from_id", "actor_id")
+
 
 def chats_in(record: Json) -> list[Any]:
     """The chats of a whole account's export."""
@@ -16,16 +18,23 @@ def chats_in(record: Json) -> list[Any]:
 
 
 def matches(record: Json) -> bool:
+    """A chat, or one message taken out of it."""
     messages = record.get("messages")
     if not isinstance(messages, list):
-        return False
+        return _is_message(record) and not record.keys().isdisjoint(_OWN_KEYS)
     if not messages:
         return record.keys() >= {"id", "type"}
-    first = messages[0] if isinstance(messages[0], dict) else {}
-    return first.get("type") in ("message", "service") and first.keys() >= {"id", "date"}
+    return any(map(_is_message, messages))
+
+
+def _is_message(record: Any) -> bool:
+    if not isinstance(record, dict):
+        return False
+    return record.get("type") in ("message", "service") and record.keys() >= {"id", "date"}
 
 
 def collect(chat: Json, builder: ThreadBuilder) -> None:
+    chat = chat if "messages" in chat else {"messages": [chat]}
     if not chat["messages"]:
         return
     # Each chat numbers its own messages.
@@ -39,7 +48,7 @@ def collect(chat: Json, builder: ThreadBuilder) -> None:
         # In a forum, every message of a topic names the notice that opened it.
         if parent in notices or message.get("reply_to_peer_id"):
             parent = None
-        about = None if parent else {"id": f"{builder.scope}/{message['id']}"}
+        about = None if parent else {"id": f"{chat.get('id', 'chat')}/{message['id']}"}
         builder.add(_post(message, parent, builder), about=about)
     if not all("date_unixtime" in own for own in chat["messages"] if own["id"] not in notices):
         builder.notes.append(f"{builder.name}: Its times are local, and were taken as UTC.")

@@ -80,6 +80,21 @@ COLLECTORS = (
         _columns(id="id", user="", handle="author", media="media_urls media_url"), "posts",
     ),
     Collector(
+        "4CAT", "reddit", "thread_id body subject subreddit",
+        _columns(id="id", title="subject", url="", links="url"), "posts",
+    ),
+    Collector(
+        "4CAT", "telegram", "thread_id body chat author_is_bot", _columns(thread=""), "posts",
+    ),
+    Collector(
+        "Hydrator", "twitter", "retweet_id retweet_screen_name",
+        _columns(id="id", retweeted="retweet_id", name="user_name", links="urls"), "posts",
+    ),
+    Collector(
+        "twint", "twitter", "tweet conversation_id cashtags",
+        _columns(id="id", name="name", links="urls"), "posts",
+    ),
+    Collector(
         "TikTok's comments", "tiktok", "cid aweme_id",
         _columns(id="cid", parent="reply_to_reply_id reply_id", thread="aweme_id", url="",
                  user="user.uid", handle="user.unique_id", name="user.nickname",
@@ -137,7 +152,7 @@ COLLECTORS = (
         "comments",
     ),
     Collector(
-        "Apify", "tiktok", "id webVideoUrl",
+        "Apify", "tiktok", "webVideoUrl",
         _columns(id="id", url="webVideoUrl", user="authorMeta.id", handle="authorMeta.name",
                  name="authorMeta.nickName", followers="authorMeta.fans",
                  time="createTimeISO createTime", thread_replies="commentCount"),
@@ -156,7 +171,7 @@ COLLECTORS = (
         "comments",
     ),
     Collector(
-        "Apify", "facebook", "facebookUrl threadingDepth",
+        "Apify", "facebook", "facebookUrl threadingDepth | facebookUrl postTitle",
         _columns(id="commentUrl commentId id", parent="replyToCommentId", thread="facebookUrl",
                  user="profileId", name="profileName", title="", source_text="postTitle"),
         "comments",
@@ -178,6 +193,13 @@ COLLECTORS = (
         "comments",
     ),
     Collector(
+        "YouTube Data Tools", "youtube", "videoId videoTitle publishedAtSQL",
+        _columns(id="videoId", title="videoTitle", text="videoDescription", user="channelId",
+                 name="channelTitle", thread_replies="commentCount"),
+        "posts", "https://www.youtube.com/watch?v={id}",
+    ),
+    Collector("yt-dlp", "youtube", "id parent author_is_uploader", _columns(id="id"), "comments"),
+    Collector(
         "youtube-comment-downloader", "youtube", "cid channel votes",
         _columns(id="cid", user="channel", handle="author", time="time_parsed time", text="text",
                  replies="replies"),
@@ -189,6 +211,8 @@ COLLECTORS = (
     Collector("", "twitter", "in_reply_to_status_id | in_reply_to_status_id_str"),
     Collector("", "twitter", "tweet_id | tweet_url | retweet_count"),
     Collector("", "youtube", "authorDisplayName | authorChannelId | textDisplay | textOriginal"),
+    Collector("", "youtube", "author like_count published_at | author like_count updated_at"),
+    Collector("", "tiktok", "video_id create_time | diggCount"),
 )  # fmt: skip
 
 _SIGNS = [(own, bare_names(signs)) for own in COLLECTORS for signs in own.signs.split("|")]

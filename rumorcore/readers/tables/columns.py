@@ -17,25 +17,28 @@ USUAL_NAMES = {
     "id": f"uri id {_COMMENT_IDS} {_POST_IDS} message_id claim_id id_str no",
     "parent": "parent parent_id to_post_uri to_tweetid referenced_tweets.replied_to.id reply_to "
     "in_reply_to_status_id_str in_reply_to_status_id in_reply_to_id in_reply_to_tweet_id "
-    "reply_to_id reply_to_message_id reply_to_msg_id in_reply_to replying_to replies_to "
+    "reply_to_id reply_to_status_id reply_to_tweet_id reply_to_message_id reply_to_msg_id "
+    "reference.message_id in_reply_to replying_to replies_to "
     f"{_COMMENT_PARENTS} parent_post parent_post_id parent_tweet_id parent_uri reply_parent",
     "text": f"{_COMMENT_TEXTS} text full_text body content comment message post tweet post_text "
     "tweet_text selftext reply text_original text_display raw_content post_body post_content "
     "message_text caption",
     "title": "title post_title submission_title video_title",
     "user": "comment_author user_id user_did author_id author_did author_channel_id user author "
-    "account poster posted_by commenter sender",
+    "account poster posted_by commenter sender user_id_str from_user_id sender_id from_id",
     "handle": "handle user_handle user_screen_name author_username author_handle screen_name "
-    "user_username username",
+    "user_username username from_user_name",
     "name": "user_display_name author_name display_name author_display_name author_fullname "
-    "author_full author user account",
+    "author_full author user account from.name sender_name",
     "time": "comment_created_utc comment_created_at comment_published_at comment_time comment_date "
     "unix_timestamp time timestamp_utc created_utc created_at timestamp datetime date_time date "
-    "created posted posted_at published published_at create_time created_time local_time",
+    "created posted posted_at published published_at create_time created_time local_time "
+    "comment_timestamp post_created publish_date published_date date_posted updated_at",
     "date": "date",
-    "url": f"comment_url url permalink link {_POST_LINKS} source_url",
-    "thread": "thread thread_id conversation_id conversation to_root_post_uri link_id cascade "
-    "cascade_id root_id root_uri reply_root",
+    "zone": "timezone",
+    "url": f"comment_url url permalink link {_POST_LINKS} status_url source_url",
+    "thread": "thread thread_id conversation_id_str conversation_id conversation to_root_post_uri "
+    "link_id cascade cascade_id root_id root_uri reply_root",
     "source_text": "source_text",
     "source_url": "",
     "source_user": "post_author submission_author",
@@ -55,12 +58,12 @@ USUAL_NAMES = {
     "thread_replies": "num_comments",
     "reposts": "retweet_count public_metrics.retweet_count repost_count retweets reposts shares "
     "share_count retweets_count reblogs_count",
-    "is_reply": "is_reply",
+    "is_reply": "is_reply in_reply_to_screen_name",
     "is_retweet": "is_retweet",
-    "is_advert": "is_ad promoted",
-    "retweeted": "retweeted_id referenced_tweets.retweeted.id",
+    "is_advert": "is_ad promoted is_sponsored",
+    "retweeted": "retweeted_id referenced_tweets.retweeted.id retweet_status_id",
     "retweeted_user": "retweeted_user_id",
-    "retweeted_text": "",
+    "retweeted_text": "retweet_text",
     "quoted": "quoted_uri quoted_id referenced_tweets.quoted.id",
     "quoted_text": "quoted_text quote_body",
     "community_note": "community_note",
@@ -99,6 +102,12 @@ for _field, _names in USUAL_NAMES.items():
 def field_named(name: str) -> str:
     """The field that a column of this name most likely holds, or "" for none."""
     return _RANKS.get(bare_name(name), [("", 0)])[0][0]
+
+
+@lru_cache(maxsize=10_000)
+def rank_of(name: str) -> int:
+    """How far down its field's usual names this one is."""
+    return _RANKS.get(bare_name(name), [("", 0)])[0][1]
 
 
 def names_a_post(name: str) -> bool:

@@ -78,6 +78,6 @@ def _cells(record: Json, prefix: str = "", depth: int = 0) -> dict[str, str]:
 def _text(value: Any) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
-    if isinstance(value, float) and abs(value) >= 1e15:
-        return f"{value:.2E}"
+    if isinstance(value, float) and 1e15 <= abs(value) < 1e16:
+        return f"{value:.2E}"  # Python writes an exponent, which shows rounding, only above this
     return to_text(str(value)).strip()

@@ -1,12 +1,15 @@
 """Ids as spreadsheets and scripts leave them."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from rumorcore.schema.fields import is_blank, rounded_id, to_id
 
 _DRESSED_NUMBER = re.compile(r"""'(\d+)|="(\d+)"|(\d+)[.,]0+""")
 _SPREADSHEET_DIGITS = 15
+_FLOAT = re.compile(r"\d\.(\d+)e\+1[5-9]")
+_REFERENCES = ("parent", "thread", "retweeted", "quoted")
 
 
 def bare_id(cell: str | None) -> str:
@@ -30,6 +33,30 @@ def is_long_number(post_id: str) -> bool:
 def is_serial_number(post_id: str) -> bool:
     """As someone's own numbering is, which can equal another column's by chance."""
     return post_id.isdigit() and len(post_id) < 6
+
+
+def restore_references(rows: Sequence[dict[str, str]]) -> None:
+    """pandas keeps a column with blanks as floats, whose 16 or 17 digits still pick out one id.
+
+    A spreadsheet's 15 digits or fewer are left as they are, to be refused.
+    """
+    floats = [
+        (row, field, number)
+        for row in rows
+        for field in _REFERENCES
+        if (number := _FLOAT.fullmatch(row.get(field, "")))
+    ]
+    if not any(len(number[1]) >= _SPREADSHEET_DIGITS for _, _, number in floats):
+        return
+    whole: dict[float, set[str]] = defaultdict(set)
+    for row in rows:
+        for field in ("id", *_REFERENCES):
+            if is_long_number(row.get(field, "")):
+                whole[float(row[field])].add(row[field])
+    for row, field, number in floats:
+        ids = whole.get(float(number[0])) or {f"near-{float(number[0]):.0f}"}
+        if len(ids) == 1:
+            (row[field],) = ids
 
 
 def check_digits_kept(ids: Iterable[str]) -> None:

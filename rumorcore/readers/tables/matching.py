@@ -1,9 +1,11 @@
 """Which column holds which field: the user's choice, then the collector's, then names and data."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import cast, get_args
 
+from rumorcore.readers.permalinks import parse_permalink
 from rumorcore.readers.tables.collectors import RowKind, find_collector
 from rumorcore.readers.tables.columns import (
     CLAIM_FIELDS,
@@ -25,6 +27,9 @@ ROWS = "rows"
 NO_PARENT = ("0", "-1", "root", "missing", "false")
 
 _FLAGS = ("true", "false", "yes", "no")
+_ONLY_FLAGS = ({"true", "false"}, {"false"})
+_SPREAD_REPLY = re.compile(r".*(?:comments|replies)[/.]\d+[/.]text", re.IGNORECASE)
+_LINKS_TRIED = 20
 
 
 def holds_verdicts(header: list[str]) -> bool:
@@ -62,6 +67,10 @@ class Columns:
         self._match_url()
         self._match_source_text()
         self._match("title", self._free("title"))
+        if spread := next(filter(_SPREAD_REPLY.fullmatch, sheet.header), None):
+            self.notes.append(
+                f"The replies in columns such as '{spread}' were not read. Export it as JSON."
+            )
 
     def __contains__(self, field: str) -> bool:
         return field in self.found
@@ -161,13 +170,21 @@ class Columns:
             has_words = any(not (own.isdigit() or own.lower() in _FLAGS) for own in cells)
             return not has_words, 2 * len(set(cells)) <= len(cells)
 
-        candidates = self._free("text")
+        candidates = [at for at in self._free("text") if not self._holds_flags(at)]
+        # Elsewhere "Comments" is a count, or the odd remark of whoever keeps the table.
+        plural = None if candidates else column_named(self.sheet.header, "comments")
+        if plural is not None and all(self.sheet.column(plural)) and not faults(plural)[0]:
+            candidates = [plural]
         if len(candidates) > 1:
             candidates.sort(key=faults)
             candidates[1:] = [at for at in candidates[1:] if not faults(at)[0]]
         if not candidates and self.collector:
             candidates = self._free("title")
         self._match("text", candidates)
+
+    def _holds_flags(self, at: int) -> bool:
+        """As `caption` and `reply` can, though they are also names for a text."""
+        return {cell.lower() for cell in self.sheet.column(at)} in _ONLY_FLAGS
 
     def _check_parents(self) -> None:
         """A column such as `reply_to` can hold the name of the account that is answered."""
@@ -188,7 +205,9 @@ class Columns:
         names = [
             own
             for own in named
-            if own.startswith("@") or own.casefold() in accounts or (are_numbers and own.isalpha())
+            if own.startswith(("@", "[", "{"))
+            or own.casefold() in accounts
+            or (are_numbers and own.isalpha())
         ]
         if 2 * len(names) > len(named):
             self.notes.append(f"The column '{self.name('parent')}' names accounts, not posts.")
@@ -257,17 +276,29 @@ class Columns:
         )
 
     def _match_url(self) -> None:
-        """A link that many posts share is that of their thread."""
+        """A link that many posts share is their thread's, or else a page that they all cite."""
         if "claim" in self.found:
             self._match("url", self._free("url"))
-        for at in self._free("url"):
+        for at in sorted(self._free("url"), key=lambda at: not self._links_to_posts(at)):
             is_above = names_a_post(self.sheet.header[at]) and any(
                 names_a_comment(self.name(field)) for field in ("id", "text")
             )
             if not is_above and self._shared(at, only_tops=True) <= 0.5:
-                self._match("url", [at])
+                self._match("links" if self._is_cited(at) else "url", [at])
+            elif self._is_cited(at):
+                self._match("links", [at])
             else:
                 self._match("source_url" if "thread" in self.found else "thread", [at])
+
+    def _links_to_posts(self, at: int) -> bool:
+        cells = [cell for cell in self.sheet.column(at) if cell][:_LINKS_TRIED]
+        return bool(cells) and all(map(parse_permalink, cells))
+
+    def _is_cited(self, at: int) -> bool:
+        """Beside a column of the posts' own addresses, a plain `link` is what they link to."""
+        if "url" not in self.found or names_a_post(self.sheet.header[at]):
+            return False
+        return self._links_to_posts(self.found["url"][0]) and not self._links_to_posts(at)
 
     def _match_source_text(self) -> None:
         """A table of comments often repeats the post's own words on every row."""

@@ -1,5 +1,6 @@
 """Where each row of a table goes: its id, its parent, and its thread."""
 
+import hashlib
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from rumorcore.readers.tables.ids import (
     check_digits_kept,
     is_long_number,
     is_serial_number,
+    restore_references,
 )
 from rumorcore.readers.tables.matching import NO_PARENT, Columns
 from rumorcore.schema.errors import InputError
@@ -27,7 +29,10 @@ _OF_SEPARATE_POSTS = bare_names(
     "tweet tweet_text full_text caption selftext title retweet_count retweets repost_count reposts "
     "shares share_count num_comments comment_count comments_count query keyword search_term"
 )
-_NO = ("no", "false", "0", "0.0", *NO_PARENT)
+_NO = ("no", "false", "0", "0.0", "[]", *NO_PARENT)
+_YOUTUBE_COMMENT = re.compile(r"Ug[\w-]{18}AaABAg.*")
+_REDDIT_ID = re.compile(r"t[13]_[a-z0-9]+|[a-z0-9]*[a-z][a-z0-9]*")
+_FILE_OF_COMMENTS = re.compile(r"(?!.*(?:post|tweet|thread)s).*comment", re.I)
 _AS_READ = {
     "posts": "each row is a thread of one post",
     "thread": "the rows are replies to the earliest",
@@ -59,9 +64,13 @@ class Row:
 class Placement:
     """Reads the table as a whole, since no row alone says what its ids mean."""
 
-    def __init__(self, columns: Columns, numbered: list[tuple[int, dict[str, str]]]) -> None:
+    def __init__(
+        self, columns: Columns, numbered: list[tuple[int, dict[str, str]]], name: str
+    ) -> None:
         self.columns = columns
         self.notes: list[str] = []
+        self._file = re.split(r"[/\\]|: ", name)[-1]
+        restore_references([cells for _, cells in numbered])
         self.rows = [self._row(number, cells) for number, cells in numbered]
         self.platform = self._platform()
         self._take_ids_from_links()
@@ -90,6 +99,8 @@ class Placement:
             return sheet.platform or (collector and collector.platform)
         if any(reddit.FULL_NAME.fullmatch(row.parent or row.thread or "") for row in self.rows):
             return "reddit"
+        if any(_YOUTUBE_COMMENT.fullmatch(row.id or "") for row in self.rows):
+            return "youtube"
         fields = ("id", "thread", "source_url")
         links = [
             next(
@@ -116,7 +127,7 @@ class Placement:
         collector = self.columns.collector
         if collector and "id" in collector.columns and "id" in self.columns:
             return True
-        if not self.platform:
+        if not self.platform or self._ids_name_other_posts():
             return False
         return all(
             row.id
@@ -124,12 +135,24 @@ class Placement:
                 is_long_number(row.id)
                 or row.id.startswith("at://")
                 or _same_post(row.id, row.link)
-                or (self.platform in ("reddit", "youtube") and not row.id.isdigit())
+                or (self.platform == "youtube" and not row.id.isdigit())
             )
             for row in self.rows
         ) or (
-            self.platform == "reddit" and any(row.id and not row.id.isdigit() for row in self.rows)
+            self.platform == "reddit"
+            and any(_REDDIT_ID.fullmatch(row.id or "") for row in self.rows)
         )
+
+    def _ids_name_other_posts(self) -> bool:
+        """Whether some id has two texts by two authors or in two threads, as no copies have."""
+        first: dict[str, Row] = {}
+        for row in self.rows:
+            other = first.setdefault(row.id, row) if row.id else row
+            if other.cells.get("text") != row.cells.get("text"):
+                authors = {own.cells.get("user") or own.cells.get("handle") for own in (other, row)}
+                if other.thread != row.thread or len(authors - {None, *reddit.DELETED_AUTHORS}) > 1:
+                    return True
+        return False
 
     def _drop_false_parents(self) -> None:
         ids = {row.id for row in self.rows}
@@ -140,6 +163,9 @@ class Placement:
                 row.parent = None
             if self.platform == "youtube" and not row.parent and "." in (row.id or ""):
                 row.parent = str(row.id).partition(".")[0]  # a reply's id starts with its parent's
+            chat = (row.id or "").rpartition("-")[0] if self.platform == "telegram" else ""
+            if chat and row.parent and row.parent.isdigit():
+                row.parent = f"{chat}-{row.parent}"  # 4CAT names the chat in ids only
 
     def _tops(self) -> list[Row]:
         inside = self.columns.sheet.inside
@@ -159,6 +185,8 @@ class Placement:
             bool(named) and (len(tops) > _MOST_TYPED or columns.sheet.from_json)
         )
         are_comments |= self.platform == "youtube" and "title" not in columns
+        if _FILE_OF_COMMENTS.match(self._file) and not has_threads:
+            are_comments |= "title" not in columns and not any(row.link for row in tops)
         several = len({row.thread for row in tops}) < len(tops)
         if "source_text" in columns or (are_comments and several and "label" not in columns):
             kind = "comments"
@@ -205,16 +233,17 @@ class Placement:
         """Rows with no id are numbered, and nested ones answer the record that they are in."""
         sheet = self.columns.sheet
         if "thread" not in self.columns and "source_text" in self.columns:
-            numbers: dict[str, int] = {}
             for row in self.rows:
-                words = row.cells.get("source_text", "")
-                row.thread = f"post-{numbers.setdefault(words, len(numbers) + 1)}"
+                # Named by its words, so that another file's source cannot be taken for it.
+                words = row.cells.get("source_text", "").encode()
+                row.thread = f"post-{hashlib.sha256(words).hexdigest()[:12]}"
         elif not names_sources and "parent" not in self.columns:
             for above, row in zip(self.rows, self.rows[1:], strict=False):
                 row.thread = row.thread or above.thread  # merged cells
 
         prefix = "row-" if any(row.id for row in self.rows) else ""
         in_thread: Counter[str] = Counter()
+        containers = set(sheet.inside.values())
         by_number = {row.number: row for row in self.rows}
         for position, row in enumerate(self.rows, 1):
             if (
@@ -223,7 +252,7 @@ class Placement:
                 and names_sources
                 and row.thread
                 and not row.parent
-                and not sheet.from_json
+                and (not sheet.from_json or row.number in containers)
             ):
                 row.id = row.thread  # the post's own row, among its comments
             elif row.id is None and "id" in self.columns and not sheet.from_json:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from rumorcore.readers import markup
-from rumorcore.readers.platforms import reddit
+from rumorcore.readers.platforms import mastodon, reddit
 from rumorcore.readers.platforms.twitter_v2 import without_retweet_prefix
 from rumorcore.readers.report import ADVERTS
 from rumorcore.readers.tables.ids import bare_id, cell_id
@@ -29,6 +29,8 @@ _PROFILE = (
 _TEXTS = ("title", "text", "source_text", "quoted_text", "retweeted_text")
 _CLOCK = re.compile(r"\d{1,2}:\d\d.*")
 _LINK_IN_LIST = re.compile(r"""https?://(?:(?!,https?://)[^\s|'"\]])+""")
+_OFFSET = re.compile(r"[+-]\d\d:?\d\d")
+_NAME_IN_PROFILE = re.compile(r"""['"](?:acct|username|screen_name)['"]: ['"]([^'"]+)""")
 _YES = ("true", "yes", "1", "1.0", "ad")
 
 
@@ -71,6 +73,8 @@ class PostReader:
             text = text.replace("\\n", "\n")
         if self._placement.platform == "youtube":
             return markup.from_youtube(text)
+        if self._placement.platform == "mastodon" and text.startswith("<p>"):
+            return mastodon.words_and_links(text)[0]
         return markup.unescape(text) if self._placement.platform in ("twitter", "reddit") else text
 
     def _add(self, row: Row, builder: ThreadBuilder) -> None:
@@ -136,12 +140,14 @@ class PostReader:
     def _author(self, cells: dict[str, str], place: str, builder: ThreadBuilder) -> str | None:
         if self._placement.columns.has_no_author:
             return None
-        author = cells.get("user") or cells.get("handle", "").lstrip("@") or cells.get("name")
+        author = cells.get("user") or cells.get("handle", "").lstrip("/@") or cells.get("name")
+        if author and author.startswith("{") and (named := _NAME_IN_PROFILE.search(author)):
+            author = named[1]  # pandas writes a whole profile into the cell
         if not author or author in reddit.DELETED_AUTHORS:
             return None
         profile: dict[str, Any] = {field: cells[field] for field in _PROFILE if field in cells}
         if "handle" in profile:
-            profile["handle"] = profile["handle"].lstrip("@")
+            profile["handle"] = profile["handle"].lstrip("/@")
         author = cell_id(author) or author
         if not profile:
             return author
@@ -178,5 +184,6 @@ def _moment(cells: dict[str, str]) -> str | None:
     """The time, with its date where that has a column of its own."""
     time, date = cells.get("time"), cells.get("date")
     if date and time and _CLOCK.fullmatch(time):
-        return f"{date.removesuffix(' 00:00:00')} {time}"
+        zone = cells["zone"] if _OFFSET.fullmatch(cells.get("zone", "")) else ""
+        return f"{date.removesuffix(' 00:00:00')} {time}{zone}"
     return time or date

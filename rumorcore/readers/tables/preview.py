@@ -40,7 +40,8 @@ def preview_of(table: Table, chosen: Mapping[str, str]) -> Preview:
     names = {field: columns.name(field) for field in columns.found}
     names["user"] = names.get("user") or names.get("handle") or names.get("name", "")
     try:
-        names[ROWS] = Placement(columns, list(columns.rows())).row_kind if table.sheet.rows else ""
+        rows = [row for row in columns.rows() if row[1]]
+        names[ROWS] = Placement(columns, rows, table.name).row_kind if rows else ""
     except InputError:
         names[ROWS] = chosen.get(ROWS, "")
     collector = columns.collector.name if columns.collector else ""

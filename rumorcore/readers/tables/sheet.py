@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rumorcore.readers.report import counted, listed
+from rumorcore.readers.tables.collectors import find_collector
 from rumorcore.readers.tables.columns import column_named, field_named
 from rumorcore.schema import limits
 from rumorcore.schema.errors import ColumnsError, InputError, Remedy
@@ -44,7 +45,8 @@ class Sheet:
 
     def looks_like_a_table(self) -> bool:
         """For text that could also be a pasted thread."""
-        if len({field_named(name) for name in self.header} - {""}) > 1:
+        collector = find_collector(self.header)
+        if len(set(map(field_named, self.header)) - {""}) > 1 or (collector and collector.name):
             return True
         return len(self.header) > 2 and len(self.rows) > 1 and not (self.widths or self.notes)
 
@@ -71,7 +73,7 @@ def find_header(rows: Sequence[list[str]], chosen: Mapping[str, str]) -> tuple[i
     if any(counts):
         return max(counts), counts.index(max(counts))
     # A title fills few cells. A header fills most, though its first is often empty.
-    filled = [sum(map(bool, cells)) for cells in rows]
+    filled = [sum(map(bool, cells[1:])) + 1 for cells in rows]
     return 0, next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
 
 

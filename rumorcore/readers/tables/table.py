@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rumorcore.readers.pool import Found
-from rumorcore.readers.report import Failure, Report, listed
+from rumorcore.readers.report import EMPTY, Failure, Report, listed
 from rumorcore.readers.sources import Options
 from rumorcore.readers.tables.claims import read_claims
 from rumorcore.readers.tables.matching import Columns
@@ -58,11 +58,18 @@ class Table:
         self._check_columns()
         shifted = self._shifted_rows()
         rows = [(number, cells) for number, cells in self.columns.rows() if number not in shifted]
+        # Scrapers leave a row for each page that failed, with only columns of their own filled.
+        empty = sum(not cells for _, cells in rows)
+        rows = [(number, cells) for number, cells in rows if cells]
+        if not rows and not shifted:
+            raise InputError("No row holds a post.")
         if not rows:
             return list(shifted.values())
-        placement = Placement(self.columns, rows)
+        placement = Placement(self.columns, rows, self.name)
         reader = PostReader(placement, self.name, self.options.date_order)
         builders = reader.builders()
+        builders[0].records += empty
+        builders[0].set_aside += Counter({EMPTY: empty})
         assert sum(own.records for own in builders) + len(shifted) == len(self.sheet.rows)
         report.records += len(shifted)
         report.refused += len(shifted)
