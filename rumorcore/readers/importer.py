@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -35,6 +36,7 @@ from rumorcore.schema.errors import InputError, RumorcoreError
 
 _JSON_START = re.compile(r"""\{|\[\s*(?:[\[{"'\]]|\d+\s*,|$)""")
 _ARCHIVE_START = re.compile(r"\Awindow\.YTD\.[\w.]+ = ")  # before the JSON in X's own archive
+_FENCE = re.compile(r"```\w*\s*")
 _HTML_START = re.compile(
     r"<(?:!|\?xml|(?:html|head|body|meta|div|title|script|style|h1|p)\b)", re.I
 )
@@ -188,7 +190,7 @@ class _SourceReader:
         read_records = partial(
             read_json, name, options=options, report=self.report, read_table=self._table
         )
-        lines, ahead = tee(options.lines(stream))
+        lines, ahead = tee(_unfenced(options.lines(stream)))
         first_lines = list(islice(filter(str.strip, ahead), _LINES_TRIED))
         del ahead  # or it would hold every line that is read
         if json_text.is_json_lines(first_lines):
@@ -198,10 +200,15 @@ class _SourceReader:
 
         text = _ARCHIVE_START.sub("", options.document(lines))
         start = text.lstrip()[:200]
-        if whatsapp.matches(text):
-            yield whatsapp.read_chat(name, text, options)
-        elif _JSON_START.match(start):
+        is_chat = whatsapp.matches(text)
+        if _JSON_START.match(start) and not is_chat:
             yield from read_records([("", text)])
+            return
+
+        # macOS writes an accent as a character of its own, which would make one name into two.
+        text = unicodedata.normalize("NFC", text)
+        if is_chat:
+            yield whatsapp.read_chat(name, text, options)
         elif in_folder and _ending(name) == ".txt":
             yield from self._plain_text_in_folder(name, text)
         elif not start:
@@ -261,6 +268,14 @@ class _SourceReader:
 
     def _options(self, name: str) -> Options:
         return replace(self.options, columns=self._columns(name))
+
+
+def _unfenced(lines: Iterator[str]) -> Iterator[str]:
+    """Without the code fence that comes along from a chat. Lines keep their numbers."""
+    first = next(lines, "")
+    if not _FENCE.fullmatch(first):
+        return chain([first], lines)
+    return ("\n" if _FENCE.fullmatch(line) else line for line in chain([first], lines))
 
 
 def _ending(name: str) -> str:

@@ -1,5 +1,6 @@
 """Times, counts and flags. One that cannot be read is left empty and named; its post is kept."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
@@ -12,6 +13,7 @@ from rumorcore.readers.report import counted
 from rumorcore.schema.errors import InputError
 from rumorcore.schema.fields import Count, DateOrder, Flag, date_order_of, to_time
 
+_EXPONENT = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d?", re.IGNORECASE)
 _KINDS = {"number": Count, "yes or no": Flag}
 _PROFILE_COUNTS = ("followers", "following", "posts")
 
@@ -39,6 +41,8 @@ class ValueReader:
             return None
 
     def count(self, value: Any, place: str) -> int | None:
+        if isinstance(value, str) and _EXPONENT.fullmatch(value):
+            value = round(float(value.replace(",", ".")))
         return self._read("number", value, place)
 
     def profile(self, given: dict[str, Any], place: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import unicodedata
 import zipfile
 from pathlib import Path
 
@@ -199,3 +200,35 @@ def test_json_of_an_unknown_shape_takes_columns_as_a_table_does():
         read(upload(records))
     columns = {"id": "ref", "parent": "under", "text": "said.words"}
     assert shape(read(upload(records), columns=columns)[0]) == "a(b)"
+
+
+@pytest.mark.parametrize(
+    "text", [tree([0]).to_json(), f"{tree([0]).to_json()}\n" * 2, TABLE, "A\n  B"]
+)
+def test_a_code_fence_copied_with_the_text_changes_nothing(text):
+    assert read(upload(f"```json\n{text}\n```\n")) == read(upload(text))
+
+
+def test_accents_as_macos_stores_them_change_nothing():
+    assert read(upload(unicodedata.normalize("NFD", TABLE))) == read(upload(TABLE))
+
+
+def test_a_count_with_an_exponent_is_read():
+    assert (
+        read(upload("text,user,followers\nIt fell,demo,1.25E+04\n"))[0].users[0].followers == 12_500
+    )
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        *(
+            (day, "2026-03-14")
+            for day in ("14/03/2026", "14 Mar 2026", "46095", "2026-03-14 00:00:00")
+        ),
+        *((vague, vague) for vague in ("2019", "May 2019", "02/03/2026", "last spring")),
+    ],
+)
+def test_the_date_of_evidence_has_one_spelling_unless_it_is_in_doubt(written, kept):
+    (claim,) = read(upload(f"claim,evidence,date\nIt fell,It stands,{written}\n"))
+    assert claim.evidence[0].date == kept

@@ -11,6 +11,7 @@ from rumorcore.schema import Attachment, Post
 
 # iOS puts this invisible mark before whatever the app wrote, and again before a line with media.
 _MARK = "\u200e"
+_ANY_SPACE = r"[^\S\n]"
 _DATE = r"(?P<date>\d{1,4}[./-] ?\d{1,2}(?:[./-] ?\d{1,4})?)\.?"
 _CLOCK = (
     r"(?P<before>[^\W\d]{1,4} ?)?(?P<clock>\d{1,2}[:.]\d\d(?:[:.]\d\d)?)"
@@ -18,7 +19,7 @@ _CLOCK = (
 )
 # How a message starts: on iOS, copied from the web app, on Android, and on iOS until 2018.
 _STARTS = [
-    re.compile(rf"^(?P<marked>{_MARK})?\u200f?{start} ", re.MULTILINE)
+    re.compile(rf"^(?P<marked>{_MARK})?\u200f?{start} ".replace(" ", _ANY_SPACE), re.MULTILINE)
     for start in (
         rf"\[{_DATE}[,،]? {_CLOCK}\]:?",
         rf"\[{_CLOCK}, {_DATE}\]",
@@ -26,7 +27,7 @@ _STARTS = [
         rf"{_DATE},? {_CLOCK}:",
     )
 ]
-_AUTHOR = re.compile(r'([^\n"“:]{1,80}):(?: |\n|$)')
+_AUTHOR = re.compile(r'([^\n"“:]{1,80}):(?:\s|$)')
 # A placeholder for the whole message, iOS's name for a file after a caption, or Android's before.
 _MEDIA = re.compile(
     rf"\A{_MARK}?<[^<>\n]+>\Z|{_MARK}<[^<>\n]+\.\w+>\Z|"
@@ -92,5 +93,5 @@ def _messages(text: str) -> Iterator[tuple[re.Match[str], str]]:
 def _moment(start: re.Match[str]) -> str:
     half = re.sub(r"[\s.]", "", start["half"] or "").lower()
     half = _HALVES.get(half, half) or _HALVES.get((start["before"] or "").strip(), "")
-    date = start["date"].replace(" ", "")
+    date = "".join(start["date"].split())
     return f"{date} {start['clock'].replace('.', ':')} {half}".strip()

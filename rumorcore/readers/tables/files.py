@@ -1,5 +1,6 @@
 """The tables in a file that can only be a table, such as one of labels."""
 
+import unicodedata
 from pathlib import Path
 
 from rumorcore.readers.sources import Options, Upload, is_zip, open_source, open_zip
@@ -14,4 +15,5 @@ def read_sheets(source: Path | Upload, options: Options) -> list[Sheet]:
         if is_zip(stream):
             return workbook_sheets(open_zip(stream), options.columns)[0]
         options = options.for_stream(stream)
-        return [delimited_sheet(options.document(options.lines(stream)), options.columns)]
+        text = unicodedata.normalize("NFC", options.document(options.lines(stream)))
+        return [delimited_sheet(text, options.columns)]

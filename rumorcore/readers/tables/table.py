@@ -46,7 +46,11 @@ class Table:
             if not self.sheet.rows:
                 raise InputError("The table has a header but no rows.")
             is_of_claims = "claim" in self.columns and "parent" not in self.columns
-            found = list(read_claims(self.columns)) if is_of_claims else self._posts(report)
+            found: list[Found] = (
+                list(read_claims(self.columns, self.options.date_order))
+                if is_of_claims
+                else self._posts(report)
+            )
         except InputError as error:
             found = [Failure("", error)]
         else:

@@ -1,5 +1,6 @@
 """An xlsx workbook's visible sheets."""
 
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -77,4 +78,4 @@ def _cell_text(value: Any) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         # A spreadsheet keeps 15 digits, so a longer id has been rounded whatever it shows.
         return f"{value:.2E}" if abs(value) >= 1e15 else str(value).removesuffix(".0")
-    return str(value).strip()
+    return unicodedata.normalize("NFC", str(value).strip())
