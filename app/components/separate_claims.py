@@ -13,13 +13,12 @@ from components.fields import field
 from components.navigation import go_to
 from rumorcore.schema import Prediction, limits
 from rumorcore.schema.review import SeparateClaim
+from rumorcore.text.claims import offered_claims
 from rumorcore.text.sentences import sentences_of
 from rumorcore.viz.palette import BEARING_STYLES, styles_of
 
 if TYPE_CHECKING:
     from rumorcore.predictor import Predictor
-
-TICKED_AT_FIRST = 8
 
 
 def claims_of(opened: OpenCase) -> list[SeparateClaim]:
@@ -27,12 +26,7 @@ def claims_of(opened: OpenCase) -> list[SeparateClaim]:
     if opened.review.claims:
         return opened.review.claims
     text = opened.claim.claim
-    sentences = opened.remembered(("claims", text), lambda: sentences_of(text) if text else [])
-    offered = [
-        SeparateClaim(text=sentence, enabled=at < TICKED_AT_FIRST)
-        for at, sentence in enumerate(sentences)
-    ]
-    return offered if len(offered) > 1 else []
+    return opened.remembered(("claims", text), partial(offered_claims, text))
 
 
 def claim_rows(opened: OpenCase) -> list[DeltaGenerator]:

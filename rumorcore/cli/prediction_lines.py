@@ -41,7 +41,8 @@ def table_lines(prediction: Prediction, indent: str) -> Iterator[str]:
         cells = ((f"{row[c]:.2f}" if c in row else "").rjust(max(len(c), 5)) for c in labels)
         yield "  ".join([indent + name.ljust(width), *cells]).rstrip()
     for passage in prediction.passages or ():
-        yield f"{indent}Passage {passage.index + 1}, {passage.bearing}: {passage.sentence}"
+        bearing = "only reports" if passage.only_reports else passage.bearing
+        yield f"{indent}Passage {passage.index + 1}, {bearing}: {passage.sentence}"
     for notice in prediction.warnings:
         yield f"{indent}Warning ({notice.code}): {notice.message}"
     if prediction.claim:

@@ -37,7 +37,7 @@ def claim_review(case: Case, *, pseudonyms: bool = False) -> str:
         author=review.author and _thing("Person", name=review.author),
         reviewRating=_rating(review.rating),
         reviewBody=review.conclusion.strip(),
-        itemReviewed=_item(case),
+        itemReviewed=None if pseudonyms else _item(case),
         citation=[_citation(piece) for piece in _quoted_passages(case, review)],
     )
     text = json.dumps({"@context": "https://schema.org", **markup}, ensure_ascii=False, indent=2)
@@ -59,6 +59,8 @@ def _item(case: Case) -> dict[str, Any]:
     if isinstance(case, Cascade):
         speaker = speaker or case.account_names().get(case.source.user or "")
         link, time = web_link(case.source.url), case.source.time
+    if not (speaker or link or time):
+        return {}
     return _thing(
         "Claim",
         author=speaker and _thing("Person", name=speaker),

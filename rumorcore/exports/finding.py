@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rumorcore.readers.articles import publisher_of, web_link
+from rumorcore.readers.articles.article import SENTENCE_END
 from rumorcore.schema import Cascade, Case, Evidence, Post, Prediction, Quote, Review
 from rumorcore.threads.replies import links_in, strongest
 
-_CLAIM_CHARACTERS = 500
+_EXCERPT_CHARACTERS = 500
 _MACHINE_QUOTES = 3
-_MACHINE_QUOTE_CHARACTERS = 400
 _RATED = {"mixed": "as a mix of true and false", "missing-context": "as missing context"}
 
 
@@ -41,16 +41,11 @@ class Finding:
 
     @property
     def is_reviewed(self) -> bool:
-        return is_reviewed(self.review)
+        return self.review.has_finding
 
     @property
     def rating(self) -> str | None:
         return rating_words(self.review.rating) if self.review.rating else None
-
-
-def is_reviewed(review: Review | None) -> bool:
-    """Corrections and quotations alone are no finding."""
-    return bool(review and (review.rating or review.conclusion.strip()))
 
 
 def rating_words(rating: str) -> str:
@@ -72,10 +67,10 @@ def date_of(piece: Evidence) -> str:
 def finding_of(case: Case, prediction: Prediction | None = None) -> Finding:
     review = case.review or Review()
     quotations = [found for quote in review.quotes if (found := _quotation(case, quote))]
-    machine_chose = not quotations and not is_reviewed(review)
+    machine_chose = not quotations and not review.has_finding
     if machine_chose and prediction:
         quotations = list(_machines_choice(case, prediction))
-    day = review.date if is_reviewed(review) else None
+    day = review.date if review.has_finding else None
     return Finding(
         claim=_claim(case),
         review=review,
@@ -91,26 +86,30 @@ def summary_of(finding: Finding, prediction: Prediction | None = None) -> str:
 
     With no finding it is the models' reading, and says so.
     """
-    claim = f"“{' '.join(finding.claim.text.split())}”"
+    claim = _closing_quote(finding.claim.text)
     if not finding.is_reviewed:
-        opening = f"An unreviewed machine reading of {claim}, made on {finding.date}."
+        opening = f"This is an unreviewed machine reading, made on {finding.date}, of: {claim}"
         return "\n\n".join([opening, *(_readings(prediction) if prediction else ())])
-    review = finding.review
-    opening = f"We checked the claim {claim}"
+    review, speaker = finding.review, finding.claim.source
+    opening = f"We checked {f'a claim by {speaker}' if speaker else 'this claim'}: {claim}"
     if review.rating:
         rated = _RATED.get(review.rating) or f"as {rating_words(review.rating).lower()}"
-        opening += f" and rate it {rated}"
-    if finding.as_of:
-        opening += f", as of {finding.as_of}"
+        opening += f" We rate it {rated}{f', as of {finding.as_of}' if finding.as_of else ''}."
     sources = dict.fromkeys(map(_citation, finding.quotations))
     signature = f"Checked by {review.author} on" if review.author else "Checked on"
     paragraphs = [
-        opening if opening.endswith((".”", "!”", "?”")) else f"{opening}.",
+        opening,
         review.conclusion.strip(),
         "\n".join(["Sources:", *sources]) if sources else "",
         f"{signature} {finding.date}.",
     ]
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _closing_quote(text: str) -> str:
+    """A quotation that ends a sentence, with one full stop."""
+    text = " ".join(text.split())
+    return f"“{text}”" if SENTENCE_END.search(text) else f"“{text}”."
 
 
 def _readings(prediction: Prediction) -> Iterator[str]:
@@ -137,7 +136,8 @@ def _shortened(text: str, most: int) -> str:
 
 
 def _claim(case: Case) -> Quotation:
-    text = _shortened(case.claim or case.text, _CLAIM_CHARACTERS)
+    """A claim is whole. A long source post is cut, since the appendix has it."""
+    text = (case.claim or "").strip() or _shortened(case.text, _EXCERPT_CHARACTERS)
     if not isinstance(case, Cascade):
         return Quotation(text, case.speaker or "", "")
     post = _of_post(case, case.source, text)
@@ -158,7 +158,7 @@ def _quotation(case: Case, quote: Quote) -> Quotation | None:
         if not 0 <= quote.passage < len(case.evidence):
             return None
         piece = case.evidence[quote.passage]
-        text = quote.text or _shortened(piece.text, _CLAIM_CHARACTERS)
+        text = quote.text or _shortened(piece.text, _EXCERPT_CHARACTERS)
         note = _note_if_absent(quote.text, f"{piece.title or ''}\n{piece.text}")
         return _of_passage(piece, quote.passage, text, note)
     if not isinstance(case, Cascade):
@@ -211,5 +211,5 @@ def _machines_choice(case: Case, prediction: Prediction) -> Iterator[Quotation]:
         yield _of_passage(case.evidence[found.index], found.index, found.sentence, note)
     if isinstance(case, Cascade):
         for post in strongest(case, prediction, "deny", max(0, _MACHINE_QUOTES - len(deciding))):
-            text = _shortened(post.full_text, _MACHINE_QUOTE_CHARACTERS)
+            text = _shortened(post.full_text, _EXCERPT_CHARACTERS)
             yield _of_post(case, post, text, "read as: denies it")

@@ -4,10 +4,11 @@ from datetime import date
 from importlib.metadata import version
 from typing import Any
 
-from rumorcore.exports.finding import date_of, finding_of, is_reviewed, summary_of
+from rumorcore.exports.finding import date_of, finding_of, summary_of
 from rumorcore.exports.pseudonyms import Pseudonyms
 from rumorcore.predictor import Predictor
 from rumorcore.schema import Cascade, Case, Claim, Prediction, Review
+from rumorcore.text.claims import offered_claims
 from rumorcore.threads.explanation import on_posts
 from rumorcore.threads.influence import Influence
 from rumorcore.viz.folding import fold
@@ -43,7 +44,7 @@ def report(
     mask = Pseudonyms(case if pseudonyms else None)
     shown = mask.case(case)
     values: dict[str, Any] = {"tree": None, "prediction": None, "check": None, "versions": {}}
-    if _can_be_read(case) or not is_reviewed(case.review):
+    if _can_be_read(case) or not (case.review and case.review.has_finding):
         values |= _readings(case, shown, predictor or Predictor(), influence, mask)
     finding = finding_of(shown, values["prediction"])
     return render_page(
@@ -94,9 +95,9 @@ def _readings(
 def _separate_verdicts(
     claim: Claim, predictor: Predictor, mask: Pseudonyms
 ) -> list[tuple[str, Prediction]]:
-    """For the claims that the reviewer split the post into."""
-    listed = claim.review.claims if claim.review else []
-    texts = [own.text for own in listed if own.enabled and own.text.strip()]
+    """For the post's claims, as the reviewer split it or, until then, as the app offers them."""
+    listed = (claim.review and claim.review.claims) or offered_claims(claim.claim)
+    texts = [part.text for part in listed if part.enabled and part.text.strip()]
     checker = predictor if predictor.models_for("claim") else predictor.using(None)
     verdicts = checker.predict([claim.separate(text) for text in texts])
     return list(zip(map(mask.text, texts), map(mask.prediction, verdicts), strict=True))

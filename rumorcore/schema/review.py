@@ -50,3 +50,8 @@ class Review(Record):
     """Where the finding is published."""
     names: Annotated[dict[str, bool], IGNORED_IF_UNFIT] = Field(default_factory=dict)
     """Words in running text, as written, and whether pseudonyms replace them."""
+
+    @property
+    def has_finding(self) -> bool:
+        """Corrections and quotations alone are no finding."""
+        return bool(self.rating or self.conclusion.strip())

@@ -15,7 +15,7 @@ def test_a_report_keeps_users_text_as_text(predictor):
         rumorcore.report(Cascade(posts=posts), predictor, conclusion=HOSTILE), "html.parser"
     )
     assert (
-        page.select_one("p.rc-text").text
+        page.select_one("#conclusion").text
         == page.select_one("tr[data-post] .rc-text").text
         == HOSTILE
     )

@@ -38,6 +38,8 @@ class Name:
     """A handle or a display name, and not one word or a tagline of it."""
     is_personal: bool = False
     """One word of what looks like a person's name."""
+    is_given: bool = False
+    """The user asked for it, so it is never too short to look for."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ class Names:
     def add(self, written: str, name: Name) -> None:
         """The first account to have a name keeps it, but a whole name displaces a part of one."""
         key = key_of(written)
-        if len(key.encode()) < (_SHORTEST_NUMBER if key.isdigit() else _SHORTEST_NAME_BYTES):
+        shortest = _SHORTEST_NUMBER if key.isdigit() else _SHORTEST_NAME_BYTES
+        if len(key.encode()) < (1 if name.is_given else shortest):
             return
         if key not in self._names or (name.is_whole and not self._names[key].is_whole):
             self._names[key] = name

@@ -73,7 +73,7 @@ class TextMask:
         ]
         self._added = {key_of(words) for words in added}
         for number, words in enumerate(added, 1):
-            self._names.add(words, Name(f"name-{number}"))
+            self._names.add(words, Name(f"name-{number}", is_given=True))
 
     def alias_of(self, name: str) -> str | None:
         return self._handles.get(_handle_key(name))
