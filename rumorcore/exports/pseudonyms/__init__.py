@@ -131,10 +131,10 @@ class Pseudonyms:
         return Attachment(kind=attachment.kind, text=self.text(attachment.text), url=url)
 
     def _evidence(self, piece: Evidence) -> Evidence:
-        changes = self._texts(piece, "text", "title", "publisher", "rating", "found_by")
-        return piece.model_copy(
-            update={**changes, "url": self.link(piece.url), "rating_means": None}
-        )
+        """Built field by field, as a post is."""
+        texts = self._texts(piece, "text", "title", "publisher", "rating", "found_by")
+        kept = {"url": self.link(piece.url), "date": piece.date, "enabled": piece.enabled}
+        return Evidence(text="").model_copy(update=texts | kept)
 
     def _review(self, review: Review) -> Review:
         """The reviewer signs with their own name."""
