@@ -58,6 +58,12 @@ def _score_on_claims(predictor: "Predictor", name: str) -> str:
     return f"Its label was right {score:.0%} of the time, over the same {len(sets)} sets of claims."
 
 
+def model_in_words(predictor: "Predictor", name: str) -> str:
+    """A sentence with its title and what it does."""
+    summary = model_summary(predictor, name)
+    return f"{model_title(predictor, name)} {summary[:1].lower()}{summary[1:]}"
+
+
 def score_table(rows: Sequence[Mapping[str, Any]]) -> None:
     table = pd.DataFrame(rows)
     formats = {

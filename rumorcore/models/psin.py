@@ -46,7 +46,13 @@ class PSIN(Network):
     reads = "cascade"
     featurizer_type = CascadeFeaturizer
     shows = (
-        View("posts", "post", "Attention on posts", "Each post's part in the summary.", True),
+        View(
+            "posts",
+            "post",
+            "Attention on posts",
+            "Halos show how much of its attention each post got.",
+            True,
+        ),
         View("to-reply", "reply", "Attention to replies", "What a post paid to each reply."),
         View("to-parent", "reply", "Attention to parents", "What a reply paid to its parent."),
         View(
@@ -57,7 +63,11 @@ class PSIN(Network):
             True,
         ),
         View(
-            "accounts", "account", "Attention on accounts", "Each one's part in the summary.", True
+            "accounts",
+            "account",
+            "Attention on accounts",
+            "Halos show how much of its attention each account got.",
+            True,
         ),
         View("ties", "tie", "Attention between accounts", "What each paid to those it is tied to."),
     )

@@ -41,7 +41,9 @@ def probability_chart(probabilities: Mapping[str, float], small: bool = False) -
                 "name:N",
                 sort=None,
                 title=None,
-                axis=alt.Axis(labelFontSize=13, labelLimit=220, labelOverlap=False),
+                axis=alt.Axis(
+                    labelFontSize=13, labelLimit=220, labelOverlap=False, labelFlush=False
+                ),
             ),
             color=_colour(probabilities),
             tooltip=["label:N", alt.Tooltip("probability:Q", format=".1%")],

@@ -78,7 +78,7 @@ def test_counts_agree_and_leave_out_absent_posts(page):
     app.text_area[0].set_value(json.dumps({"posts": posts}))
     app = on_tab(press(app, "Read the pasted text"), "cascade-tab", "All posts")
     data = explorer_data(app)
-    assert data["summary"] == "3 posts by 2 accounts"
+    assert data["summary"] == "3 posts, 2 repliers"
     assert sum(stance["count"] for stance in data["stances"].values()) == 3
     assert len(app.dataframe[0].value) == 3
     assert "It is not in the file" in shown(app) and "Cannot tell from the thread" in shown(app)

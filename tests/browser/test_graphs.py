@@ -9,7 +9,7 @@ import pytest
 from rumorcore.models.base import View
 from rumorcore.threads.explanation import Weighting
 from rumorcore.viz.folding import fold
-from rumorcore.viz.networks import heaviest, reply_tree
+from rumorcore.viz.networks import heaviest, reply_tree, user_graph
 from rumorcore.viz.picture import drawing_script, template_text
 from tests.support.cases import tree
 
@@ -19,17 +19,36 @@ SHAPES = {
     "star": [0] * 45,
     "bush": [CHANCE.choice([0, CHANCE.randint(0, at), at]) for at in range(485)],
 }
-LABELS = "root => root.labels.map(({box, mark}) => ({...box, post: root.targets[mark.id][1]}))"
+WIDTH, HEIGHT = 860, 620
+LABELS = "root => root.labels.map(({box, mark}) => ({...box, key: root.targets[mark.id][1]}))"
 
 
-@pytest.mark.parametrize("shape", SHAPES)
-def test_the_heaviest_posts_have_labels_and_no_label_covers_another(browser, shape):
-    chance, parents = random.Random(1), SHAPES[shape]
-    thread = tree(parents, [f"The reply with the number {at} says more" for at in range(486)])
-    weights = {post.id: chance.random() ** 4 for post in thread.posts}
-    weighting = Weighting(View("posts", "post", "Attention", ""), weights, 1.0)
+def weighted(keys, on):
+    chance = random.Random(1)
+    return Weighting(View(on, on, "Attention", ""), {key: chance.random() ** 4 for key in keys}, 1)
+
+
+def reply_picture(thread):
+    weighting = weighted([post.id for post in thread.posts], "post")
     picture = reply_tree(thread, fold(thread, {}, heaviest(weighting)), {}, weighting)
-    with browser.new_page(viewport={"width": 860, "height": 620}) as page:
+    return picture, {"0", *heaviest(weighting)}
+
+
+def account_picture(thread):
+    posts = [
+        post.model_copy(update={"user": f"demo_{int(post.id) % 200}"}) for post in thread.posts
+    ]
+    thread = thread.replace(posts=posts)
+    weighting = weighted(thread.account_names(), "account")
+    return user_graph(thread, weighting), {"demo_0", *heaviest(weighting)}
+
+
+@pytest.mark.parametrize("make", [reply_picture, account_picture])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_heaviest_have_labels_and_no_label_covers_another(browser, shape, make):
+    texts = [f"The reply with the number {at} says more" for at in range(486)]
+    picture, wanted = make(tree(SHAPES[shape], texts))
+    with browser.new_page(viewport={"width": WIDTH, "height": HEIGHT}) as page:
         page.set_content(f"<style>{template_text('picture.css')}</style><main></main>")
         page.add_script_tag(content=drawing_script())
         root = page.locator("main")
@@ -38,8 +57,8 @@ def test_the_heaviest_posts_have_labels_and_no_label_covers_another(browser, sha
         )
         page.wait_for_function("document.querySelector('main').labels?.length")
         labels = root.evaluate(LABELS)
-    assert {"0", *heaviest(weighting)} <= {label["post"] for label in labels}
-    assert all(0 < box["left"] < box["right"] < 860 and box["top"] > 0 for box in labels)
+    assert wanted <= {label["key"] for label in labels}
+    assert all(0 < box["left"] < box["right"] < WIDTH and box["top"] > 0 for box in labels)
     for first, second in combinations(labels, 2):
         apart_across = first["right"] <= second["left"] or second["right"] <= first["left"]
         assert apart_across or first["bottom"] <= second["top"] or second["bottom"] <= first["top"]

@@ -28,7 +28,8 @@ def saved_case(visitor):
 
 def test_the_claim_and_who_disputes_it_need_no_scrolling(visit):
     denials = [f"Not true, it is open {at} https://zoo.example/open" for at in range(3)]
-    thread = tree([0, 0, 0], [TEXTS[0], *denials], review={"stances": dict.fromkeys("123", "deny")})
+    source = "\n\n".join([TEXTS[0], *["The keepers were told only this morning."] * 20])
+    thread = tree([0, 0, 0], [source, *denials], review={"stances": dict.fromkeys("123", "deny")})
     noted = thread.source.model_copy(update={"community_note": f"It is open. {HOSTILE}"})
     page = opened(visit, thread.replace(posts=[noted, *thread.posts[1:]])).page
     for part, text in (
@@ -91,6 +92,15 @@ def test_quick_corrections_and_quotations_all_reach_the_case_and_outlive_a_reloa
     assert [quote.post for quote in review.quotes] == wrong[-1:]
 
 
+def test_a_quoted_denial_is_corrected_where_it_stands(visit):
+    visitor = opened(visit, ZOO.replace(review={"stances": {"4": "deny"}}))
+    quotation = visitor.page.locator('.strongest .deny [data-post="4"]')
+    quotation.get_by_text("So sad").click()
+    quotation.get_by_role("button", name="Question").click()
+    expect(quotation).to_have_count(0)
+    assert saved_case(visitor).review.stances == {"4": "query"}
+
+
 def test_taking_a_reply_as_the_source_and_coming_back_keeps_both_conclusions(visit):
     visitor = opened(visit, ZOO)
     conclusion = visitor.page.get_by_role("textbox", name="Your conclusion")
@@ -132,13 +142,13 @@ def test_a_double_click_removes_a_post_once_and_can_be_undone(visit):
 def test_folded_posts_are_counted_found_and_opened(visit):
     texts = ["The zoo has closed", *["wow"] * 148, "a needle"]
     visitor = opened(visit, tree([0] * 149, texts))
-    visitor.sees("150 posts by 5 accounts")
+    visitor.sees("150 posts, 5 repliers")
     search = visitor.page.get_by_role("searchbox", name="Search the posts")
     search.fill("NEEDLE")
     visitor.sees("1 of 150 posts")
     expect(visitor.page.locator(".row .text")).to_have_text(["a needle"])
     search.fill("")
-    visitor.sees("150 posts by 5 accounts")
+    visitor.sees("150 posts, 5 repliers")
     visitor.click_node("fold", "0")
     expect(visitor.page.locator(".row[data-post]")).to_have_count(150)
 

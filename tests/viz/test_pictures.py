@@ -83,10 +83,21 @@ def test_a_large_user_graph_says_how_many_accounts_it_draws():
     posts = [{"id": at, "parent": 0 if at else None, "text": "", "user": at} for at in range(300)]
     graph = user_graph(Cascade(posts=posts), pinned=["299"])
     assert ("account", "299") in graph
-    assert f"{len(graph.targets)} of 300 accounts drawn" in [entry.words for entry in graph.legend]
+    assert f"{len(graph.targets)} of 300 named accounts drawn" in [
+        entry.words for entry in graph.legend
+    ]
 
 
 def test_drawing_imports_no_model():
     modules = [module.name for module in pkgutil.walk_packages(viz.__path__, "rumorcore.viz.")]
     script = f"import sys, {', '.join(modules)}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_account_labels_drop_a_shared_server_unless_two_would_read_alike():
+    handles = ["ann.sky.example", "bo.sky.example", "cy.sky.example", "cy", "di.own.example"]
+    thread = tree([0] * 4)
+    posts = [p.model_copy(update={"user": h}) for p, h in zip(thread.posts, handles, strict=True)]
+    nodes = user_graph(thread.replace(posts=posts)).network.nodes
+    assert [node["caption"] for node in nodes] == ["ann", "bo", *handles[2:]]
+    assert nodes[0]["title"] == "ann.sky.example: 1 post"

@@ -25,7 +25,8 @@ def overview(thread: ThreadReading) -> None:
         if evidence_leads:
             _evidence(thread, check)
         with st.container(key="replies-answer"):
-            st.html(thread_part("replies", thread.prediction, thread.uncorrected))
+            authorless = sum(not thread.posts[reply].user for reply in thread.stances)
+            st.html(thread_part("replies", thread.prediction, thread.uncorrected, authorless))
         if not evidence_leads:
             _evidence(thread, check)
         words_column, chart_column = st.columns([7, 3], gap="xsmall")

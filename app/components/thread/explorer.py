@@ -11,7 +11,7 @@ from state.open_items import OpenCase
 from state.thread_view import ThreadView
 
 from components.graph import PICTURE_CSS
-from components.scores import model_title
+from components.scores import model_in_words, model_title
 from components.thread import posts_shown
 from components.thread.reading import ThreadReading, open_thread
 from rumorcore.schema import Quote
@@ -89,7 +89,7 @@ def explorer(thread: ThreadReading) -> None:
         "applied": view.applied,
         "graphs": graphs,
         "graph": view.graph,
-        "notes": _notes(weighting, by_kind),
+        "notes": _notes(thread, weighting, by_kind),
         "weightChoices": list(weight_choices(thread).items()),
         "weights": view.weights,
         "weightTitle": weighting and weighting.view.title,
@@ -116,19 +116,26 @@ def explorer(thread: ThreadReading) -> None:
 def _summary(thread: ThreadReading, matching: list[str] | None) -> str:
     posts = counted(thread.cascade.size, "post")
     if matching is None:
-        return f"{posts} by {counted(len(thread.names), 'account')}" if thread.names else posts
+        dispute = thread.prediction.dispute
+        return f"{posts}, {counted(dispute.repliers, 'replier')}" if dispute else posts
     cut = len(matching) > posts_shown.MATCHES_LISTED
     return f"{len(matching):,} of {posts}" + (
         f", first {posts_shown.MATCHES_LISTED}" if cut else ""
     )
 
 
-def _notes(weighting: "Weighting | None", by_kind: dict[str, "Weighting"]) -> dict[str, str]:
+def _notes(
+    thread: ThreadReading, weighting: "Weighting | None", by_kind: dict[str, "Weighting"]
+) -> dict[str, str]:
+    marks = "An account's mark is the firmest stance that it took."
+    if weighting is None or thread.view.weights is None:
+        return {"replies": "", "accounts": marks}
+    model = model_in_words(thread.predictor, thread.view.weights.rpartition("/")[0])
     on_accounts = by_kind.get("account")
+    weights = on_accounts.view.meaning if on_accounts else "It gives accounts no weights."
     return {
-        "replies": f"{weighting.view.meaning} {WEIGHTS_CAVEAT}" if weighting else "",
-        "accounts": "An account's mark is the firmest stance that it took. "
-        + (on_accounts.view.meaning if on_accounts else "This model gives accounts no weights."),
+        "replies": f"{model} {weighting.view.meaning} {WEIGHTS_CAVEAT}",
+        "accounts": f"{marks} {model} {weights}",
     }
 
 

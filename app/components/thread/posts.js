@@ -51,6 +51,7 @@ function quotation(parent, post, page) {
   if (post.stance !== post.read) element(footer, "span", "yours", "your correction");
   if (post.links) link(footer, post.links[0]);
   quoteButton(footer, post, page, true);
+  if (page.data.post === post.id) stanceChoice(card, post, page);
 }
 
 function conversationRow(parent, post, page) {
@@ -64,6 +65,7 @@ function conversationRow(parent, post, page) {
   const isSelected = post.id === data.post;
   selectsOnClick(row, post, page);
   row.classList.toggle("selected", isSelected);
+  row.classList.toggle("source", !post.parent);
   row.classList.toggle("by-account", Boolean(data.account) && post.user === data.account);
 
   const byline = element(row, "div", "byline");
@@ -76,7 +78,7 @@ function conversationRow(parent, post, page) {
   if (post.answers && !(post.depth <= DEEPEST_INDENT)) element(byline, "span", "author", `↳ ${post.answers}`);
   if (post.strength !== undefined) {
     const bar = element(byline, "span", "weight");
-    bar.title = `${data.weightTitle}: ${post.weight.toPrecision(3)}`;
+    bar.title = `${data.weightTitle}: ${post.weight}`;
     element(bar, "i").style.width = `${100 * post.strength}%`;
   }
   if (post.missing) element(row, "div", "absent", "This post is not in the file.");
@@ -99,7 +101,10 @@ function details(row, post, page) {
   citedLinks(row, post);
   const about = element(row, "div", "about", [post.time, data.facts[post.id]].filter(Boolean).join(" · "));
   if (post.url) link(about, post.url, " Open the post");
-  if (post.stance) stanceChoice(row, post, page);
+  if (post.stance) {
+    stanceChoice(row, post, page);
+    modelsReading(row, post, page);
+  }
 
   const actions = element(row, "div", "actions");
   if (!post.missing) quoteButton(actions, post, page);
@@ -117,6 +122,9 @@ function stanceChoice(row, post, { data, act }) {
     choice.append(choice.ariaLabel = capitalised(style.word));
     choice.ariaPressed = stance === post.stance;
   }
+}
+
+function modelsReading(row, post, { data, act }) {
   const sure = post.sure === undefined ? "" : ` (${Math.round(100 * post.sure)}%)`;
   const reading = element(row, "div", "about", `The model reads a ${data.stances[post.read].word}${sure}. `);
   if (post.stance === post.read) reading.append("If that is wrong, correct it above.");

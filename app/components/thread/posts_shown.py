@@ -9,6 +9,7 @@ from rumorcore.schema import Post
 from rumorcore.text.wording import counted, shortened
 from rumorcore.viz.folding import Folded
 from rumorcore.viz.markup import is_web_address
+from rumorcore.viz.networks.marks import weight_words
 
 if TYPE_CHECKING:
     from rumorcore.threads.explanation import Weighting
@@ -100,7 +101,7 @@ def _post(thread: ThreadReading, post: Post, weighting: "Weighting | None") -> d
         "stance": thread.stances.get(post.id),
         "read": (thread.uncorrected.stances or {}).get(post.id),
         "sure": (thread.uncorrected.stance_probabilities or {}).get(post.id),
-        "weight": weight,
+        "weight": None if weighting is None or weight is None else weight_words(weighting, weight),
         "strength": None if weighting is None or weight is None else weighting.strength(post.id),
     }
     return {name: value for name, value in shown.items() if value not in (None, [])}

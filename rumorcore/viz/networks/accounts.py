@@ -1,6 +1,7 @@
 """The user graph: who answers, mentions and follows whom."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 ACCOUNTS_DRAWN = 80
 _NAME_CHARACTERS = 24
 _LABELS = 30
+_SERVER = re.compile(r"(?P<name>@?[^\s@]+?)[.@](?P<server>[\w-]+\.[a-z]+)")
 _CURVED = {"enabled": True, "type": "curvedCW", "roundness": 0.12}
 _UNKNOWN = ""
 """Stands for the author of a source post that is absent, or names none."""
@@ -69,6 +71,7 @@ def user_graph(
         [(place[user], place[other]) for user, other in ties if user in kept and other in kept],
     )
 
+    labels = _short_names(names)
     legend = marks.stance_legend(taken.values())
     if cascade.source.user:
         legend.insert(0, LegendEntry("★", "source's author"))
@@ -93,13 +96,29 @@ def user_graph(
             position,
             marks.weight_line(on_accounts, user) + tooltip,
             strength,
-            label=shortened(names[user], _NAME_CHARACTERS),
+            label=labels[user],
             **options,
         )
     _add_ties(picture, cascade, ties, on_ties, answered)
     if (count := len(kept - {_UNKNOWN})) < len(names):
-        legend.append(LegendEntry("", f"{count:,} of {len(names):,} accounts drawn"))
+        legend.append(LegendEntry("", f"{count:,} of {len(names):,} named accounts drawn"))
     return picture
+
+
+def _short_names(names: Mapping[str, str]) -> dict[str, str]:
+    """Without the server that many handles end in, wherever the rest still tells them apart."""
+    parts = {user: _SERVER.fullmatch(name) for user, name in names.items()}
+    servers = Counter(found["server"] for found in parts.values() if found)
+    usual = {server for server, count in servers.most_common(1) if count > len(names) / 3}
+    short = {
+        user: found["name"] if found and found["server"] in usual else names[user]
+        for user, found in parts.items()
+    }
+    uses = Counter(short.values())
+    return {
+        user: shortened(name if uses[name] == 1 else names[user], _NAME_CHARACTERS)
+        for user, name in short.items()
+    }
 
 
 def _add_ties(

@@ -43,13 +43,21 @@ def stance_legend(stances: Iterable[str]) -> list[LegendEntry]:
 
 
 def scale_words(weighting: "Weighting | None") -> str:
-    return f"{weighting.view.title}, 0 to {weighting.ceiling:.2g}" if weighting else ""
+    if weighting is None:
+        return ""
+    beyond = " or more" if weighting.view.is_share and weighting.ceiling < 1 else ""
+    return f"{weighting.view.title}, 0 to {weight_words(weighting, weighting.ceiling)}{beyond}"
+
+
+def weight_words(weighting: "Weighting", value: float) -> str:
+    rounded = float(f"{value:.2g}")
+    return f"{100 * rounded:g}%" if weighting.view.is_share else f"{rounded:g}"
 
 
 def weight_line(weighting: "Weighting | None", key: Any) -> str:
     if weighting is None or key not in weighting.values:
         return ""
-    return f"{weighting.view.title}: {weighting.values[key]:.3g}\n"
+    return f"{weighting.view.title}: {weight_words(weighting, weighting.values[key])}\n"
 
 
 def label_ranks(weighting: "Weighting | None", stances: Mapping[str, str]) -> dict[str, float]:

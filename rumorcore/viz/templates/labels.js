@@ -16,7 +16,7 @@ function wrapLabel(context, text) {
     else lines[last] += segment;
   }
   const kept = lines.slice(0, LABEL.lines).map((line) => line.trim());
-  if (lines.length > LABEL.lines) kept[LABEL.lines - 1] += "…";
+  if (lines.length > LABEL.lines) kept[LABEL.lines - 1] = kept[LABEL.lines - 1].replace(/[.,;:…]*$/, "…");
   return kept;
 }
 

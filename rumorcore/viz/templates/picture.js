@@ -111,10 +111,11 @@ class Drawing {
       color: paint(node.color),
       label: undefined,
     }));
+    const thicker = data.edges.length > 150 ? 0.1 : 0.5; // antialiasing pales a thin line
     this.edges.clear();
     this.nodes.clear();
     this.nodes.add(this.placed.map((node) => ({ ...node })));
-    this.edges.add(data.edges.map((edge, id) => ({ ...edge, id })));
+    this.edges.add(data.edges.map((edge, id) => ({ ...edge, id, width: edge.width + thicker })));
   }
 
   fit() {
@@ -168,7 +169,7 @@ class Drawing {
       const edge = this.data.edges[id];
       const [from, to] = [this.placed[edge.from], this.placed[edge.to]];
       const via = (edge.smooth && this.network.body.edges[id]?.edgeType.getViaNode()) || from;
-      context.lineWidth = edge.width + 1.6;
+      context.lineWidth = edge.width + 2.2;
       context.beginPath();
       context.moveTo(from.x, from.y);
       context.quadraticCurveTo(via.x, via.y, to.x, to.y);
