@@ -53,11 +53,11 @@ def probability_chart(probabilities: Mapping[str, float], small: bool = False) -
 
 
 def timeline_chart(
-    timeline: "Timeline", sizes: Sequence[int], label: str, marked: int
+    timeline: "Timeline", sizes: Sequence[int], label: str, marked: int, titles: Mapping[str, str]
 ) -> alt.LayerChart:
     """Each model's probability of one label, with a rule at the `marked` moment.
 
-    `sizes` counts each moment's posts.
+    `sizes` counts each moment's posts, and `titles` are the models' in the legend.
     """
     start = timeline.moments[0].time
     steps = [
@@ -68,11 +68,11 @@ def timeline_chart(
         {
             "step": step,
             "posts": size,
-            "model": name,
+            "model": titles.get(name, name),
             "probability": own.probabilities[label],
         }
         for step, size, moment in zip(steps, sizes, timeline.moments, strict=True)
-        for name, own in {"together": moment.verdict, **moment.models}.items()
+        for name, own in {"Together": moment.verdict, **moment.models}.items()
         if label in own.probabilities
     ]
     title = "Minutes after the first post" if timeline.by_time else "Posts, in order"
@@ -90,7 +90,7 @@ def timeline_chart(
             y=alt.Y("probability:Q", scale=_SHARE, title="Probability", axis=alt.Axis(format="%")),
             color=alt.Color("model:N", sort=None, scale=_SERIES, legend=legend),
             strokeDash=alt.StrokeDash("model:N", sort=None, legend=legend),
-            strokeWidth=alt.condition(alt.datum.model == "together", alt.value(4), alt.value(1.5)),
+            strokeWidth=alt.condition(alt.datum.model == "Together", alt.value(4), alt.value(1.5)),
             tooltip=["model:N", "posts:Q", alt.Tooltip("probability:Q", format=".1%")],
         )
     )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from components.graph import draw
+from components.scores import model_title
 from components.thread.markup import thread_part
 from components.thread.post_table import post_table
 from components.thread.reading import ThreadReading, choose
@@ -95,7 +96,8 @@ def over_time(thread: ThreadReading) -> None:
         draw(tree, f"replay-{key}", thread.selection, partial(choose, key), 420)
     with chart_column:
         label = st.selectbox("Probability of", labels, labels.index(thread.prediction.label))
-        st.altair_chart(timeline_chart(timeline, sizes, label, at))
+        titles = {name: model_title(thread.predictor, name) for name in moment.models}
+        st.altair_chart(timeline_chart(timeline, sizes, label, at, titles))
         when = f"At {moment.time:%Y-%m-%d %H:%M} UTC" if moment.time else "At this point"
         denials = sum(thread.stances.get(p.id) == "deny" for p in cascade.posts[: moment.posts])
         st.text(
