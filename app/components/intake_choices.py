@@ -125,9 +125,9 @@ def _table_form(intake: Intake, upload: Upload, table: Table, key: str) -> Intak
         is_of_claims = preview.columns.get("claim") and not preview.columns.get("parent")
         with st.container(horizontal=True):
             for field, label in (_CLAIM_FIELDS if is_of_claims else _POST_FIELDS).items():
-                _choice(label, dict(zip(header, header, strict=True)), preview, field, key, 130)
+                _choice(label, dict(zip(header, header, strict=True)), preview, field, key, 190)
             if not is_of_claims:
-                _choice("Rows that answer no other row are", _ROW_KINDS, preview, ROWS, key, 300)
+                _choice("Rows that answer no other row are", _ROW_KINDS, preview, ROWS, key, 396)
     with shown:
         _show_preview(preview)
         if st.button("Read again", key=f"again-{key}", type="primary"):
