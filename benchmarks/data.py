@@ -26,14 +26,14 @@ def is_real() -> bool:
 
 
 @cache
-def _words() -> list[str]:
+def words() -> list[str]:
     return [
         word for case in read(examples.FOLDER) for word in case.to_json().split() if word.isalpha()
     ]
 
 
-def _invented(chance: random.Random, words: int) -> str:
-    return " ".join(chance.choices(_words(), k=words))
+def invented(chance: random.Random, count: int) -> str:
+    return " ".join(chance.choices(words(), k=count))
 
 
 def shaped(shape: str, texts: list[str]) -> Cascade:
@@ -52,7 +52,7 @@ def threads(corpus: str = "twitter-threads") -> list[Cascade]:
         cases = [case for case in load_corpus(corpus).cases if isinstance(case, Cascade)]
         return chance.sample(cases, len(cases))
     return [
-        shaped("bushy tree", [_invented(chance, chance.randint(2, 30)) for _ in range(size)])
+        shaped("bushy tree", [invented(chance, chance.randint(2, 30)) for _ in range(size)])
         for size in chance.choices(range(1, 45), k=1_200)
     ]
 
@@ -70,6 +70,6 @@ def claims(count: int) -> list[Claim]:
             [c for c in load_corpus("snopes").cases if isinstance(c, Claim)], count
         )
     return [
-        Claim.model_validate({"claim": _invented(chance, 12), "evidence": evidence})
-        for evidence in ([_invented(chance, 100) for _ in range(7)] for _ in range(count))
+        Claim.model_validate({"claim": invented(chance, 12), "evidence": evidence})
+        for evidence in ([invented(chance, 100) for _ in range(7)] for _ in range(count))
     ]
