@@ -8,8 +8,10 @@ from typing import Annotated
 from typer import Option
 
 from rumorcore.cli.options import Device, NliModel
+from rumorcore.web.settings import is_loopback
 
 _PACKAGE = Path(__file__).parents[1]
+_LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 
 
 def app(
@@ -30,8 +32,20 @@ def app(
     ] = None,
     nli_model: NliModel = None,
     device: Device = "auto",
+    hosts: Annotated[
+        list[str] | None,
+        Option(
+            "--allow-host",
+            metavar="NAME",
+            envvar="STREAMLIT_SERVER_ALLOWED_HOSTS",
+            help="A name that visitors reach the app by, as through a proxy; repeat for several.",
+        ),
+    ] = None,
 ) -> None:
-    """Start the app."""
+    """Start the app.
+
+    Example: rumorcore app --desk cases.sqlite --model my-model
+    """
     if models or device != "auto":
         from rumorcore.predictor import Predictor
 
@@ -55,6 +69,12 @@ def app(
     config = (script.parent if installed else _PACKAGE.parent) / ".streamlit" / "config.toml"
     flags = [*_flags(tomllib.loads(config.read_text("utf-8")))]
     flags += [f"--server.address={address}", f"--server.port={port}"]
+    if hosts or is_loopback(address):
+        # Or any site could point a name of its own at this computer, and use the app.
+        names = dict.fromkeys([*_LOCAL_NAMES, address, *(hosts or ())])
+        flags += [f"--server.allowedHosts={name}" for name in names]
+        if not hosts:
+            print("The app answers to localhost alone. Behind a proxy, give --allow-host NAME.")
     if not browser or not sys.stdin.isatty():
         flags.append("--server.headless=true")
     cli.main(["run", str(script), *flags], prog_name="streamlit")
