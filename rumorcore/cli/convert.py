@@ -11,7 +11,10 @@ def convert(
     encoding: Encoding = "utf-8",
     date_order: DateOrder = None,
 ) -> None:
-    """Write any readable file in rumorcore's format, one item a line."""
+    """Write any readable file in rumorcore's format, one item a line.
+
+    Example: rumorcore convert comments.csv --column text=Comment > threads.jsonl
+    """
     reading = Reading(files, options_of(columns, encoding, date_order))
     for case in reading.cases:
         show(case.to_json())

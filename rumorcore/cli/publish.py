@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from rumorcore.cli.console import show
 from rumorcore.schema.errors import InputError
 
 _ALL_DEFAULTS = "defaults"
@@ -20,7 +21,10 @@ def publish(
         bool, Option("--dry-run", help="Show what would go. Needs no token or network.")
     ] = False,
 ) -> None:
-    """Upload a checkpoint and its card to the Hugging Face Hub, in one commit."""
+    """Upload a checkpoint and its card to the Hugging Face Hub, in one commit.
+
+    Example: rumorcore publish my-model OWNER/my-model --private
+    """
     from rumorcore.checkpoints import hub
     from rumorcore.checkpoints.locate import PRETRAINED, default_names
     from rumorcore.models import NLI_NAME, network_type
@@ -37,9 +41,10 @@ def publish(
         raise InputError(f"There is no folder {folder}. Give the --out of a training run.")
     for source, target in targets.items():
         if not dry_run:
-            print(hub.publish(source, target, private))
+            show(hub.publish(source, target, private))
             continue
         contents = hub.files_to_publish(source, target)
-        print(f"Would upload to {target}{' (private)' * private}, in one commit:")
+        visibility = " (private)" if private else ""
+        show(f"Would upload to {target}{visibility}, in one commit:")
         for name, content in contents.items():
-            print(f"  {name}  {len(content):,} bytes")
+            show(f"  {name}  {len(content):,} bytes")

@@ -24,7 +24,16 @@ def graphml(
     graph: Graph = "posts",
     pseudonyms: bool = False,
 ) -> str:
-    """Edges run from a reply to its parent, or from an account to one it answers or follows."""
+    """A thread's graph, as the text of a GraphML file.
+
+    Edges run from a reply to its parent, or from an account to one it answers or follows.
+
+    Args:
+        cascade: The thread.
+        prediction: If given, each reply carries its stance.
+        graph: "posts" or "users".
+        pseudonyms: Whether accounts are replaced, in mentions and links too.
+    """
     if graph not in GRAPHS:
         raise InputError(f"There is no graph '{graph}'. Choose posts or users.")
     mask = Pseudonyms(cascade if pseudonyms else None)

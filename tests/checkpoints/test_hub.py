@@ -9,6 +9,7 @@ from rumorcore.checkpoints.locate import default_names, load_checkpoint
 from rumorcore.checkpoints.store import FILES
 from rumorcore.runtime.transformer import Pretrained
 from rumorcore.schema.errors import CheckpointError, NetworkError, OutputError
+from tests.support.cases import example
 from tests.support.hub import TOKEN, Hub, Repository
 from tests.support.server import hanging_up, serving
 
@@ -58,9 +59,22 @@ def test_a_published_model_loads_by_id_and_predicts_the_same(
     assert load_checkpoint(f"demo/model@{oid}").config.model == "ebgcn"
 
 
-def test_one_command_publishes_every_default(hub, cli):
-    assert cli("publish", "defaults", "demo/rumor").code == 0
-    assert list(hub.repositories) == [f"demo/rumor-{name}" for name in default_names()]
+def test_every_default_is_published_and_loads_back(hub_at, cli, predictor, bridge):
+    cases = [bridge, example("bridge-claim")]
+    expected = predictor.predict(cases)  # while the pretrained transformers can still be found
+    with hub_at(Hub()) as hub:
+        assert cli("publish", "defaults", "demo/rumor").code == 0
+        assert list(hub.repositories) == [f"demo/rumor-{name}" for name in default_names()]
+        for name in default_names():
+            assert load_checkpoint(f"demo/rumor-{name}").digest == load_checkpoint(name).digest
+        ids = [
+            f"demo/rumor-{name}" if name in default_names() else name for name in predictor.models
+        ]
+        found = predictor.using(ids).predict(cases)
+    for ours, shipped in zip(found, expected, strict=True):
+        assert ours.calibrated and ours.headline == shipped.headline
+        assert ours.probabilities == pytest.approx(shipped.probabilities)
+        assert list(ours.models.values()) == list(shipped.models.values())
 
 
 def test_a_dry_run_needs_no_token_and_no_network(hub, cli, own_model, monkeypatch):
