@@ -1,7 +1,8 @@
 import streamlit as st
-from components import frame, keeping, models
+from components import frame, keeping, models, sharing
 
 frame.prepare()
+sharing.limit_fetching()
 page = st.navigation(
     [
         st.Page("views/home.py", title="Home", default=True),
@@ -9,6 +10,7 @@ page = st.navigation(
         st.Page("views/cascade.py", title="Explore a thread"),
         st.Page("views/compare.py", title="Compare models"),
         st.Page("views/triage.py", title="Triage"),
+        st.Page("views/library.py", title="Library"),
         st.Page("views/models.py", title="Models"),
     ],
     position="top",

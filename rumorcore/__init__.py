@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.exports.graphml import graphml as graphml
     from rumorcore.exports.report import report as report
+    from rumorcore.finding import find_evidence as find_evidence
     from rumorcore.predictor import Predictor as Predictor
     from rumorcore.readers import read as read
     from rumorcore.schema import Cascade as Cascade
@@ -27,6 +28,7 @@ _HOMES = {
     "Prediction": "schema",
     "RumorcoreError": "schema.errors",
     "Predictor": "predictor",
+    "find_evidence": "finding",
     "RemovePost": "threads.what_if",
     "RemoveBranch": "threads.what_if",
     "RemoveAccount": "threads.what_if",

@@ -11,6 +11,7 @@ from rumorcore.claims.attention import ExcerptAttention, explain_claim
 from rumorcore.claims.ensemble import ClaimEnsemble
 from rumorcore.models import NLI_NAME
 from rumorcore.models.nli import DEFAULT_NLI
+from rumorcore.runtime.bases import Bases
 from rumorcore.runtime.cache import Cache
 from rumorcore.runtime.devices import choose_device
 from rumorcore.runtime.transformer import Pretrained, Progress
@@ -175,6 +176,11 @@ class Predictor:
                 member.encoder.load()
         if NLI_NAME in self.models:
             self._cache.nli.load()
+
+    @property
+    def bases(self) -> Bases:
+        """Its pretrained transformers, for other work to share."""
+        return self._cache.bases
 
     def member(self, name: str) -> LoadedModel:
         return self._cache.member(name)

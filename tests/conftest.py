@@ -28,7 +28,14 @@ def own_settings(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("RUMORCORE_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("RUMORCORE_FETCH", "off")
+        patch.setenv("RUMORCORE_LIBRARY", str(tmp_path_factory.mktemp("library") / "none.sqlite"))
         yield
+
+
+@pytest.fixture(autouse=True)
+def every_source(monkeypatch):
+    """A page that is run with no server narrows these, which must not outlast its test."""
+    monkeypatch.setenv("RUMORCORE_SOURCES", "")
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 from components import claim_markup
 from components.fields import field
 from rumorcore.desk import edits
+from rumorcore.evidence.origins import origin_of
 from rumorcore.schema import Evidence, Quote, limits
 from rumorcore.text.sentences import sentences_of
 
@@ -67,7 +68,7 @@ def _card(opened: OpenCase, index: int, piece: Evidence) -> Card:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container():
                 years_old = _years_old(piece, opened.case.as_of)
-                claim_markup.show("passage_head", index + 1, piece, piece.found_by, years_old)
+                claim_markup.show("passage_head", index + 1, piece, origin_of(piece), years_old)
             if index < len(opened.case.evidence):
                 _passage_field(opened, index, st.toggle, "Use", "enabled", piece.enabled, key)
                 remove = partial(_remove, opened, index, view.removals)

@@ -26,6 +26,13 @@ class ClaimView:
             self.earlier = self.latest
         self.latest = prediction
 
+    def show_found(self, case: Case) -> None:
+        """What was found is read at once, and does not open in the blank passage's editor."""
+        self.checking = self.checking or any(piece.in_use for piece in case.evidence)
+        if case.evidence and case.evidence[0].found_by:
+            self.typed.discard(0)
+            self.removals += 1
+
 
 def as_read(claim: Claim, corrected: bool = True) -> Claim:
     """The claim without the parts of its review that no model reads."""

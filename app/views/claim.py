@@ -7,6 +7,7 @@ from components import (
     bearings,
     claim_markup,
     claim_verdict,
+    find_evidence,
     findings,
     intake,
     keeping,
@@ -78,9 +79,13 @@ def form(opened: OpenCase) -> Places:
                     check = partial(setattr, view, "checking", True)
                     st.button("Check the claim", on_click=check, type="primary")
                 separate_claims.split_button(opened)
+            if find_evidence.find_button(opened):
+                view.show_found(opened.case)
+                st.rerun()
         with st.container(key="claim-evidence"):
             with st.container():
                 claims = separate_claims.claim_rows(opened)
+                find_evidence.checked_before(opened)
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.subheader("Evidence", anchor=False, width="stretch")
                 passages.undo_button(opened)

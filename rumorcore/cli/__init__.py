@@ -15,6 +15,7 @@ _COMMANDS = (
     "app",
     "check",
     "desk",
+    "library",
     "predict",
     "convert",
     "report",

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Option
 
-from rumorcore.cli.options import Device, NliModel
-from rumorcore.web.settings import is_loopback
+from rumorcore.cli.options import Device, LibraryPath, NliModel
+from rumorcore.web.settings import SOURCES, chosen_sources, is_loopback
 
 _PACKAGE = Path(__file__).parents[1]
 _LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -22,7 +22,17 @@ def app(
     port: Annotated[int, Option(help="The port to listen on.")] = 8501,
     address: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
-    fetch: Annotated[bool, Option(help="Let visitors fetch Bluesky links.")] = True,
+    fetch: Annotated[bool, Option(help="Let visitors fetch anything from the web.")] = True,
+    sources: Annotated[
+        list[str] | None,
+        Option(
+            "--source",
+            metavar="NAME",
+            help=f"What may be fetched: all, or any of {', '.join(SOURCES)}. Default: all on "
+            "loopback, and only bluesky where others can reach the app.",
+        ),
+    ] = None,
+    library: LibraryPath = None,
     desk: Annotated[
         Path | None,
         Option(
@@ -59,8 +69,11 @@ def app(
         "RUMORCORE_NLI_MODEL": nli_model,
         "RUMORCORE_DEVICE": None if device == "auto" else device,
         "RUMORCORE_FETCH": None if fetch else "off",
+        "RUMORCORE_SOURCES": ",".join(sources or ()),
+        "RUMORCORE_LIBRARY": str(library.expanduser().absolute()) if library else None,
     }
     os.environ.update({name: value for name, value in settings.items() if value})
+    chosen_sources()  # a wrong name fails here too
 
     from streamlit.web import cli
 

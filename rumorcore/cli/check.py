@@ -2,7 +2,7 @@ import sys
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from pydantic import ValidationError
@@ -10,8 +10,10 @@ from typer import Argument, Option
 
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say
+from rumorcore.evidence.origins import origin_of
 from rumorcore.outputs import check_output, write_file
 from rumorcore.readers.articles import read_article
+from rumorcore.readers.links import is_link, read_page
 from rumorcore.schema import Claim, Evidence, Prediction, Review, limits
 from rumorcore.schema.errors import InputError, OutputError, RumorcoreError
 from rumorcore.schema.fields import to_day
@@ -19,13 +21,24 @@ from rumorcore.schema.review import SeparateClaim
 from rumorcore.text.claims import offered_claims
 from rumorcore.text.terminal import printable
 
+if TYPE_CHECKING:
+    from rumorcore.predictor import Predictor
+
 
 def check(
     claim: Annotated[str, Argument(metavar="CLAIM", help="The statement, or a whole post.")],
     evidence: Annotated[
         list[str] | None,
-        Option(metavar="FILE", help="A page, PDF, Word or text file; repeat for several."),
+        Option(metavar="FILE|LINK", help="A page, PDF, Word or text file; repeat for several."),
     ] = None,
+    find: Annotated[
+        bool,
+        Option(
+            "--find",
+            help="Search the library too, and send the claim to Wikipedia and, with a key, Google.",
+        ),
+    ] = False,
+    library: options.LibraryPath = None,
     as_of: Annotated[
         str | None, Option(metavar="DATE", help="Judge the claim at this date. Default: today.")
     ] = None,
@@ -47,7 +60,7 @@ def check(
     device: options.Device = "auto",
     encoding: options.Encoding = "utf-8",
 ) -> None:
-    """Check one claim against articles. Each file is one passage, in order.
+    """Check one claim against articles. Each file or link is one passage, in order.
 
     Example: rumorcore check "The bridge has collapsed." --evidence story.html --evidence note.pdf
     """
@@ -57,25 +70,34 @@ def check(
     if separate := _separate_claims(claim, split, parts or []):
         case = case.replace(review=Review(claims=separate))
     if save:
-        check_output(save, sources)
+        check_output(save, [*sources, library])
         if not overwrite:
             _keep_reviewed(save)
-    if not sources:
-        raise InputError("The claim has no evidence. Give at least one --evidence FILE.")
+    if not sources and not find:
+        raise InputError("The claim has no evidence. Give an --evidence FILE or LINK, or --find.")
 
     passages = list(_passages(sources, encoding))
-    if not passages:
+    if not passages and not find:
         raise typer.Exit(2)
     case = case.replace(evidence=passages)
-    if save:
-        write_file(save, f"{case.to_json()}\n", sources)
-        say(f"Wrote {save}.")
 
     from rumorcore.predictor import Predictor
 
+    predictor = Predictor(models, device=device, nli_model=nli_model)
+    if find:
+        case = _with_found(case, library, predictor)
+    if save:
+        write_file(save, f"{case.to_json()}\n", sources)
+        say(f"Wrote {save}.")
+    if not any(piece.in_use for piece in case.evidence):
+        raise InputError(
+            "Nothing was found that a verdict can rest on, which says nothing about whether the "
+            "claim is true. Give an --evidence FILE or LINK."
+        )
+
     claims = [case.separate(own.text) for own in separate if own.enabled] or [case]
     with progress("Reading") as shown:
-        predictions = Predictor(models, device=device, nli_model=nli_model).predict(claims, shown)
+        predictions = predictor.predict(claims, shown)
     for own, prediction in zip(claims, predictions, strict=True):
         sys.stdout.write(
             f"{prediction.to_json()}\n" if style == "jsonl" else _table(own, prediction)
@@ -130,14 +152,37 @@ def _passages(sources: list[str], encoding: str) -> Iterator[Evidence]:
     number = 0
     for source in sources:
         try:
-            piece = read_article(source, encoding)
+            is_file = not is_link(source) or Path(source).exists()
+            piece = read_article(source, encoding) if is_file else read_page(source)
         except RumorcoreError as error:
             say(f"Error: {error}")
             continue
         number += 1
-        about = [piece.title and f"“{piece.title}”", piece.publisher, piece.date or "undated"]
-        say(f"Passage {number}: {source}: {', '.join(filter(None, about))}.")
+        say(f"Passage {number}: {source}: {_about(piece)}.")
         yield piece
+
+
+def _with_found(case: Claim, library: Path | None, predictor: "Predictor") -> Claim:
+    from rumorcore.finding import find_evidence
+
+    findings = find_evidence(case, library=library, predictor=predictor)
+    say("\n".join(map(str, findings.outcomes)))
+    for number, piece in enumerate(findings.evidence, len(case.evidence) + 1):
+        parts = [origin_of(piece), _about(piece), piece.url]
+        if piece.checked:
+            relation = "Same claim" if piece.checked.same_claim else "Related claim"
+            parts += [
+                f"{relation}: “{piece.checked.claim}”",
+                piece.rating and f"Rated {piece.rating}",
+            ]
+        unread = "" if piece.enabled else " (only shown)"
+        say(f"Passage {number}{unread}: {' | '.join(filter(None, parts))}")
+    return case.replace(evidence=findings.case.evidence)
+
+
+def _about(piece: Evidence) -> str:
+    about = [piece.title and f"“{piece.title}”", piece.publisher, piece.date or "undated"]
+    return ", ".join(filter(None, about))
 
 
 def _table(claim: Claim, prediction: Prediction) -> str:

@@ -46,3 +46,11 @@ EncoderName = Annotated[
 DataDir = Annotated[
     Path | None, Option(help="Where corpora are kept. Default: RUMORCORE_DATA, or else ./data.")
 ]
+LibraryPath = Annotated[
+    Path | None,
+    Option(
+        "--library",
+        metavar="PATH",
+        help="The library of past checks. Default: RUMORCORE_LIBRARY, or one in your data folder.",
+    ),
+]

@@ -5,6 +5,7 @@ import torch
 from rumorcore.runtime.cache import Cache, MemoryCache
 from rumorcore.runtime.encoder import Encoder
 from rumorcore.runtime.pair_model import PairModel
+from rumorcore.runtime.reranker import Reranker
 from rumorcore.runtime.transformer import Pretrained
 
 
@@ -19,6 +20,7 @@ class Bases:
         self.cache = cache or MemoryCache()
         self._encoders: dict[Pretrained, Encoder] = {}
         self._pair_models: dict[Pretrained, PairModel] = {}
+        self._rerankers: dict[Pretrained, Reranker] = {}
 
     def encoder(self, source: Pretrained) -> Encoder:
         return self._encoders.setdefault(source, Encoder(source, self.device, self.cache))
@@ -26,3 +28,6 @@ class Bases:
     def pair_model(self, source: Pretrained) -> PairModel:
         new = PairModel(source, self.device, self.cache, self._bfloat16)
         return self._pair_models.setdefault(source, new)
+
+    def reranker(self, source: Pretrained) -> Reranker:
+        return self._rerankers.setdefault(source, Reranker(source, self.device, self.cache))

@@ -19,6 +19,17 @@ class RatingMeaning(Record):
     bearing: Literal["supports", "refutes"]
 
 
+class Checked(Record):
+    """What a past fact-check checked, and how that compares with the case's claim."""
+
+    id: OptionalText = None
+    """In the library, or on the desk."""
+    claim: Text
+    against: Text
+    """The case's claim, as it was worded when the two were compared."""
+    same_claim: bool = False
+
+
 class Evidence(Record):
     """A passage or an article. One that is not `enabled` stays with the case, unread."""
 
@@ -32,6 +43,7 @@ class Evidence(Record):
     rating: AddedText = None
     """A published fact-check's own words."""
     rating_means: Annotated[RatingMeaning | None, IGNORED_IF_UNFIT] = None
+    checked: Annotated[Checked | None, IGNORED_IF_UNFIT] = None
     found_by: AddedText = None
     """Which source of evidence found it. Absent for what the user gave."""
 

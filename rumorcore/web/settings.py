@@ -50,9 +50,9 @@ def is_loopback(address: str | None) -> bool:
         return address == "localhost"
 
 
-def limit_when_shared(address: str | None) -> None:
+def limit_for_sharing() -> None:
     """An app that others can reach fetches from Bluesky alone, unless its sources were chosen."""
-    if not is_loopback(address) and not os.environ.get("RUMORCORE_SOURCES", "").strip():
+    if not os.environ.get("RUMORCORE_SOURCES", "").strip():
         os.environ["RUMORCORE_SOURCES"] = _WHEN_SHARED
 
 

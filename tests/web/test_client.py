@@ -112,19 +112,12 @@ def test_a_trickle_of_headers_or_body_times_out(monkeypatch, start):
 
 
 @pytest.mark.parametrize(
-    ("address", "chosen", "allowed"),
-    [
-        ("127.0.0.1", "", list(settings.SOURCES)),
-        ("localhost", "", list(settings.SOURCES)),
-        ("0.0.0.0", "", ["bluesky"]),
-        (None, "", ["bluesky"]),
-        ("0.0.0.0", "Wikipedia, links", ["wikipedia", "links"]),
-        ("0.0.0.0", "all", list(settings.SOURCES)),
-    ],
+    ("chosen", "allowed"),
+    [("", ["bluesky"]), ("Wikipedia, links", ["wikipedia", "links"]), ("all", [*settings.SOURCES])],
 )
-def test_a_shared_app_fetches_more_only_when_told_to(monkeypatch, address, chosen, allowed):
+def test_a_shared_app_fetches_more_only_when_told_to(monkeypatch, chosen, allowed):
     monkeypatch.setenv("RUMORCORE_SOURCES", chosen)
-    settings.limit_when_shared(address)
+    settings.limit_for_sharing()
     assert settings.chosen_sources() == allowed
 
 

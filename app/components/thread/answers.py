@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import verdict
+from components import find_evidence, verdict
 from components.navigation import go_to
 from components.review import RATING_STYLES, RATING_WORDS
 from components.thread.markup import thread_part
@@ -10,12 +10,16 @@ from components.thread.reading import ThreadReading, open_thread
 from rumorcore.schema import Prediction
 from rumorcore.schema.prediction import PassageFinding
 
+_PASSAGES_QUOTED = 2
+
 
 def overview(thread: ThreadReading) -> None:
     check = thread.evidence_verdict()
     source, answers = st.container().columns([4, 7])
     with source.container(gap="xsmall", key="source-post"):
         _source(thread)
+        if find_evidence.find_button(thread.opened):
+            st.rerun()
     with answers.container(gap="xsmall"):
         review = thread.opened.review
         if review.rating:  # a person's judgement leads, and then conclusive evidence
@@ -34,6 +38,8 @@ def overview(thread: ThreadReading) -> None:
             st.html(thread_part("verdict", "The thread models", thread.prediction))
         with chart_column:
             verdict.chart(thread.prediction.probabilities, small=True)
+    with st.container(gap="xsmall"):
+        _found(thread)
 
 
 def source_card(thread: ThreadReading) -> None:
@@ -53,17 +59,29 @@ def _source(thread: ThreadReading) -> None:
 def _evidence(thread: ThreadReading, check: Prediction | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="evidence-answer"):
         if check:
-            finding = _deciding(check)
-            piece = finding and thread.cascade.evidence[finding.index]
-            st.html(thread_part("evidence", check, finding, piece))
+            quoted = [(own, thread.cascade.evidence[own.index]) for own in _deciding(check)]
+            st.html(thread_part("evidence", check, quoted))
         else:
             st.html(thread_part("no_evidence"))
         if st.button("Edit the claim and evidence" if check else "Check the source as a claim"):
             go_to(thread.opened, "claim")
 
 
-def _deciding(check: Prediction) -> PassageFinding | None:
-    """The surest passage on the verdict's side."""
+def _found(thread: ThreadReading) -> None:
+    find_evidence.checked_before(thread.opened)
+    if evidence := thread.cascade.evidence:
+        in_use = sum(piece.in_use for piece in evidence)
+        with st.expander(
+            f"The evidence: {in_use} of {len(evidence)} in use",
+            type="compact",
+            key="thread-evidence",
+        ):
+            find_evidence.evidence_switches(thread.opened)
+
+
+def _deciding(check: Prediction) -> list[PassageFinding]:
+    """The surest passages on the verdict's side."""
     side = None if check.abstains else {"true": "supports", "false": "refutes"}.get(check.label)
     agreeing = [finding for finding in check.passages or () if finding.bearing == side]
-    return max(agreeing, key=lambda finding: finding.probabilities[finding.bearing], default=None)
+    agreeing.sort(key=lambda finding: -finding.probabilities[finding.bearing])
+    return agreeing[:_PASSAGES_QUOTED]

@@ -1,0 +1,41 @@
+"""The library, opened once for all visitors, and how its items are shown."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from components import models
+from rumorcore.evidence.library import Library, default_path
+from rumorcore.viz.markup import templates
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+    from rumorcore.runtime.bases import Bases
+
+
+def library() -> Library:
+    """For searching and adding, so it waits for the models."""
+    return _opened(default_path(), models.predictor().bases)
+
+
+def listing() -> Library:
+    """For counting, listing and removing, which need no model."""
+    return _opened(default_path(), None)
+
+
+@cache
+def _opened(path: Path, bases: "Bases | None") -> Library:
+    return Library(path, bases)
+
+
+@cache
+def _template() -> "Template":
+    source = Path(__file__).with_name("library.html.jinja").read_text("utf-8")
+    return templates().from_string(source)
+
+
+def show(macro: str, *arguments: Any) -> None:
+    st.html(str(getattr(_template().module, macro)(*arguments)))

@@ -1,0 +1,72 @@
+"""Google's Fact Check Tools, where a key is set. It gives ratings, and no articles."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from rumorcore.evidence.items import Item
+from rumorcore.evidence.sources.base import Lead, Search, Source
+from rumorcore.readers.articles import publisher_of
+from rumorcore.schema import limits
+from rumorcore.schema.errors import NetworkError
+from rumorcore.web import client, settings
+
+API = "https://factchecktools.googleapis.com"
+_PAGES = 2
+
+
+def key() -> str:
+    return os.environ.get("RUMORCORE_GOOGLE_KEY", "").strip()
+
+
+def address() -> str:
+    return f"{settings.service_address('RUMORCORE_GOOGLE_API', API)}/v1alpha1/claims:search"
+
+
+def gather(search: Search) -> Iterator[Lead]:
+    query = {"key": key(), "query": search.query, "pageSize": "10"}
+    for _ in range(_PAGES):
+        answer = _call(query)
+        for claim in answer.get("claims") or []:
+            if wording := (claim.get("text") or "").strip():
+                for review in claim.get("claimReview") or []:
+                    yield Lead(_item(wording, review), "google")
+        if not answer.get("nextPageToken"):
+            return
+        query["pageToken"] = answer["nextPageToken"]
+
+
+def _call(query: dict[str, str]) -> dict[str, Any]:
+    """Google's own messages are never passed on, as they could repeat the key."""
+    request = client.Request("google", address(), query, configured=True, follows_redirects=False)
+    try:
+        return client.get(request).json()
+    except client.StatusError as error:
+        if error.status in (401, 403) or "API_KEY_INVALID" in str(error.body):
+            raise NetworkError(
+                "Google refused the key. Check RUMORCORE_GOOGLE_KEY, and that its project has the "
+                "Fact Check Tools API turned on."
+            ) from None
+        raise NetworkError(str(error)) from None
+
+
+def _item(claim: str, review: dict[str, Any]) -> Item:
+    publisher = review.get("publisher") or {}
+    return Item(
+        claim=claim[: limits.CLAIM_CHARACTERS.most],
+        title=review.get("title"),
+        url=review.get("url"),
+        rating=review.get("textualRating"),
+        date=(review.get("reviewDate") or "")[:10],
+        publisher=publisher.get("name") or publisher.get("site"),
+    )
+
+
+SOURCE = Source(
+    "google",
+    "Google's Fact Check Tools",
+    gather,
+    applies=lambda _: key(),
+    outside="google",
+    sends=lambda _: f"Sends the claim to {publisher_of(address())}.",
+)

@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import pytest
+from streamlit import config
+from streamlit.testing.v1 import AppTest
+
+from rumorcore.evidence.items import Item
+from rumorcore.evidence.library import Library
+from rumorcore.web import settings
+from tests.support.checks import BRIDGE, CHECKS
+
+APP = Path(__file__).parents[2] / "app"
+
+
+@pytest.fixture
+def page(monkeypatch, predictor, tmp_path):
+    monkeypatch.syspath_prepend(APP)
+    monkeypatch.setattr("components.models._defaults", lambda: predictor)
+    monkeypatch.setenv("RUMORCORE_LIBRARY", str(tmp_path / "library.sqlite"))
+    Library(bases=predictor.bases).add([Item(**check) for check in CHECKS], "checks.jsonl")
+
+    def opened(name, address="127.0.0.1", hosts=()):
+        options = {"server.address": address, "server.allowedHosts": hosts}
+        monkeypatch.setattr("streamlit.get_option", lambda k: options.get(k, config.get_option(k)))
+        app = AppTest.from_file(str(APP / "Home.py"), default_timeout=600).run()
+        return app.switch_page(f"views/{name}.py").run()
+
+    return opened
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+
+
+def shown(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def test_the_library_is_searched_and_emptied(page):
+    app = page("library")
+    assert "Same claim" in shown(app.text_input[0].set_value(BRIDGE).run())
+    press(app, "Remove 4 for good")
+    assert "empty" in app.info[0].value and not len(Library())
+
+
+@pytest.mark.parametrize(("address", "hosts"), [("0.0.0.0", []), ("127.0.0.1", ["desk.example"])])
+def test_a_shared_app_neither_changes_its_library_nor_fetches_more(page, address, hosts):
+    app = page("library", address, hosts)
+    assert app.dataframe and not [b for b in app.button if b.label.startswith(("Add", "Remove"))]
+    assert settings.chosen_sources() == ["bluesky"]
+
+
+def test_a_claim_gets_its_verdict_from_one_press(page, web):
+    app = page("claim")
+    press(app, "Find evidence")
+    assert "no claim" in app.error[0].value
+    app.text_area[0].set_value(BRIDGE).run()
+    assert not web.requests
+    press(app, "Find evidence")
+    for words in ("Its rating counts", "What the evidence says", "could not be reached"):
+        assert words in shown(app)
