@@ -121,7 +121,10 @@ def _table_form(intake: Intake, upload: Upload, table: Table, key: str) -> Intak
         st.text(f"{table.name}{made_by}")
         header = table.sheet.header
         rows = [dict(zip(header, own, strict=True)) for _, own in table.sheet.rows[:_ROWS_SHOWN]]
-        st.dataframe(rows, hide_index=True)
+        # A collector writes dozens of columns, and those in use would be out of sight.
+        in_use = [preview.columns.get(field) for field in _POST_FIELDS] if preview.collector else []
+        order = [name for name in dict.fromkeys((*in_use, *header)) if name]
+        st.dataframe(rows, hide_index=True, column_order=order)
         is_of_claims = preview.columns.get("claim") and not preview.columns.get("parent")
         with st.container(horizontal=True):
             for field, label in (_CLAIM_FIELDS if is_of_claims else _POST_FIELDS).items():
@@ -171,7 +174,8 @@ def _show_preview(preview: Preview) -> None:
         return
     st.caption(f"Preview, from {counted(preview.rows, 'row')}. {preview.summary}")
     with st.container(border=True, height=330):
-        for case in cases[:_CASES_SHOWN]:
+        largest_first = sorted(cases, key=lambda own: -own.size if own.kind == "cascade" else 0)
+        for case in largest_first[:_CASES_SHOWN]:
             st.code(_outline(case), language=None)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rumorcore.readers import native, nested
-from rumorcore.readers.json_shapes import Json
+from rumorcore.readers.json_shapes import Json, names_replies, reply_lists
 from rumorcore.readers.platforms import (
     bluesky,
     mastodon,
@@ -22,6 +22,8 @@ from rumorcore.readers.platforms import (
 from rumorcore.readers.sources import Options
 from rumorcore.readers.thread_builder import ThreadBuilder
 from rumorcore.schema import Case
+
+_OF_A_REPLY = {"id", "name", "kind", "post", "uri", "text", "html"}
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,27 @@ class Export:
     collect: Callable[[Json, ThreadBuilder], None]
     platforms: tuple[str, ...]
     """Its own platform, then any others that write the same format."""
+    reply_keys: tuple[str, ...] = ()
+    """Where it nests replies."""
+
+    def misses_replies(self, record: Json) -> bool:
+        """Whether a script has nested replies in the record as the format itself never does."""
+        nested = {key: own[0] for key, own in reply_lists(record).items() if names_replies(key)}
+        return any(
+            key not in self.reply_keys
+            or not isinstance(first, dict)
+            or _OF_A_REPLY.isdisjoint(first)
+            for key, first in nested.items()
+        )
 
 
 NESTED = Whole("a post with nested replies", nested.matches, nested.convert)
 FORMATS: tuple[Whole | Export, ...] = (
-    Export("a Bluesky thread", bluesky.matches, bluesky.collect, ("bluesky",)),
+    Export("a Bluesky thread", bluesky.matches, bluesky.collect, ("bluesky",), ("replies",)),
     Whole("a rumorcore case", native.matches, native.convert),
-    Export("a Reddit listing", reddit.matches, reddit.collect, ("reddit",)),
+    Export(
+        "a Reddit listing", reddit.matches, reddit.collect, ("reddit",), ("replies", "comments")
+    ),
     Export(
         "a Mastodon status", mastodon.matches, mastodon.collect, ("mastodon", "gab", "truthsocial")
     ),
@@ -56,7 +72,13 @@ FORMATS: tuple[Whole | Export, ...] = (
     Export("Twitter's API v1.1", twitter_v1.matches, twitter_v1.collect, ("twitter",)),
     Export("X's API v2", twitter_v2.matches, twitter_v2.collect, ("twitter",)),
     Export("YouTube's Data API", youtube.matches, youtube.collect, ("youtube",)),
-    Export("yt-dlp's info file", youtube.matches_info, youtube.collect_info, ("youtube",)),
+    Export(
+        "yt-dlp's info file",
+        youtube.matches_info,
+        youtube.collect_info,
+        ("youtube",),
+        ("comments",),
+    ),
     Export("a Telegram chat", telegram.matches, telegram.collect, ("telegram",)),
     NESTED,
 )

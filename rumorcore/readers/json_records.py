@@ -122,7 +122,10 @@ def _unwrapped(
     elif enveloped := _opened_envelope(value):
         yield enveloped
     elif found := find_format(value):
-        yield _Record(value, found)
+        if isinstance(found, Export) and found.misses_replies(value):
+            yield _Record(value, None, found.platforms[0])
+        else:
+            yield _Record(value, found)
     elif is_document and (inner := keyed_records(value)):
         pass
     elif depth >= _DEEPEST_WRAPPER or _is_post(value, text_key):

@@ -38,6 +38,10 @@ def keyed_records(value: Json) -> list[Json]:
     return []
 
 
+def names_replies(key: str) -> bool:
+    return bool(_REPLY_KEY.search(key))
+
+
 def reply_lists(record: Json) -> dict[str, list[Any]]:
     """The lists that hold replies: by their names, or by having the same keys as the record."""
     return {
@@ -52,7 +56,7 @@ def _holds_replies(record: Json, key: str, first: Any) -> bool:
         return key.casefold() in ("replies", "comments") and not _ID_LIKE.fullmatch(first)
     if not isinstance(first, dict) or key in _NEVER_REPLIES:
         return False
-    if _REPLY_KEY.search(key):
+    if names_replies(key):
         return has_text(first) or len(first.keys() & record.keys()) > 1 or key.isalpha()
     own = {name for name, value in first.items() if not isinstance(value, list)}
     return len(own) > 1 and own <= record.keys() and has_text(first)

@@ -12,6 +12,7 @@ from rumorcore.schema.fields import Record, to_count, to_id
 from rumorcore.schema.tree import id_order
 
 R = TypeVar("R", bound=Record)
+_SUBMISSION = "t3_"  # what Reddit puts before a source post's id
 
 
 class ThreadBuilder:
@@ -29,6 +30,7 @@ class ThreadBuilder:
         self._profiles: dict[str, list[User]] = defaultdict(list)
         self._listed: Counter[str] = Counter()
         self._absent: set[str] = set()
+        """The posts that replies name, and that have no record of their own."""
         self._sources: dict[str, str] = {}
         self._groups: dict[str, str] = {}
         self._replies: dict[str, int] = {}
@@ -61,13 +63,13 @@ class ThreadBuilder:
         _add_copy(self._copies[post.id], post)
         if not (embedded or post.missing):
             self._listed[post.id] += 1
+            self._absent.discard(post.id)
         if source:
             self._sources[post.id] = str(to_id(source))
         if group:
             self._groups[post.id] = group
-        self._absent.discard(post.id)
         for other in (post.parent, self._sources.get(post.id)):
-            if other and other not in self._copies:
+            if other and other not in self._listed:
                 self._absent.add(other)
         for counts, count in zip(self._counts, (replies, thread_replies, reposts), strict=True):
             if count:
@@ -100,9 +102,15 @@ class ThreadBuilder:
         """Whether one holds posts that the other's replies name, and no id is in both."""
         if self.platform and other.platform and self.platform != other.platform:
             return False
-        mine, theirs = self._copies.keys(), other._copies.keys()
-        apart = mine.isdisjoint(other._absent) and theirs.isdisjoint(self._absent)
-        return not apart and self._listed.keys().isdisjoint(other._listed.keys())
+        are_linked = self._holds_any(other._absent) or other._holds_any(self._absent)
+        return are_linked and self._listed.keys().isdisjoint(other._listed.keys())
+
+    def _holds_any(self, names: set[str]) -> bool:
+        if len(names) > len(self._listed):
+            return any(
+                own in names or own.removeprefix(_SUBMISSION) in names for own in self._listed
+            )
+        return any(name in self._listed or _SUBMISSION + name in self._listed for name in names)
 
     def absorb(self, other: "ThreadBuilder") -> None:
         self.platform = self.platform or other.platform
@@ -111,8 +119,8 @@ class ThreadBuilder:
         self.notes += [note for note in other.notes if note not in self.notes[-5:]]
         for post_id, posts in other._copies.items():
             self._copies[post_id] += posts
-            self._absent.discard(post_id)
-        self._absent.update(name for name in other._absent if name not in self._copies)
+        self._absent.difference_update(other._listed)
+        self._absent.update(name for name in other._absent if name not in self._listed)
         for user_id, users in other._profiles.items():
             for user in users:
                 _add_copy(self._profiles[user_id], user)
@@ -132,6 +140,7 @@ class ThreadBuilder:
         posts = {name: self._merged_post(copies, report) for name, copies in self._copies.items()}
         self._add_reposts(posts)
         self._keep_latest_versions(posts)
+        self._join_bare_submissions(posts)
         report.records += self.records
         report.set_aside.update(self.set_aside)
         report.duplicates += self._listed.total() - len(self._listed)
@@ -177,6 +186,16 @@ class ThreadBuilder:
                     earlier = sum(map(bool, listed)) - 1
                     self._listed[first] = sum(listed) - earlier
                     self.set_aside[EARLIER_VERSIONS] += earlier
+        self._rename_references(posts, renamed)
+
+    def _join_bare_submissions(self, posts: dict[str, Post]) -> None:
+        """A table of comments that shows no sign of Reddit names its posts without their prefix."""
+        renamed = {own: _SUBMISSION + own for own in self._absent if _SUBMISSION + own in posts}
+        for name in renamed:
+            posts.pop(name, None)
+        self._rename_references(posts, renamed)
+
+    def _rename_references(self, posts: dict[str, Post], renamed: dict[str, str]) -> None:
         for post in list(posts.values()) if renamed else ():
             if post.parent in renamed:
                 posts[post.id] = post.model_copy(update={"parent": renamed[post.parent]})

@@ -93,6 +93,22 @@ FILES = {
         },
         (None, ["a(b)"]),
     ),
+    "branches-called-threads.csv": (
+        "post_id,comment_id,parent_id,thread_id,text\npa,c1,,c1,One\npa,c2,c1,c1,Two\npa,c3,,c3,Three\n",
+        (None, ["?a(1(2) 3)"]),
+    ),
+    "posts-among-comments.csv": (
+        "post_id,type,text\npa,post,It fell\npa,comment,No\npa,comment,Yes\n",
+        (None, ["a(1 2)"]),
+    ),
+    "submission-with-its-comments.json": (
+        {"id": "aa", "title": "It fell", "subreddit": "x", "top_comments": [{"body": "No"}]},
+        ("reddit", ["a(2)"]),
+    ),
+    "tweet-with-its-replies.json": (
+        {"id_str": A, "full_text": "It fell", "replies": [{"id_str": B, "full_text": "No"}]},
+        ("twitter", ["1(2)"]),
+    ),
     "by-id.json": ({A: {"text": "It fell"}, B: {"text": "No", "parent": A}}, (None, ["1(2)"])),
     "tweets.js": (
         f'window.YTD.tweets.part0 = [\n{{"tweet": {{"id_str": "{A}", "full_text": "It fell"}}}}\n]',
@@ -131,6 +147,36 @@ def test_two_videos_files_that_do_not_name_them_are_not_fused(file_of):
 def test_the_user_can_say_what_unlinked_rows_are(kind, shapes):
     cascades = read(upload("user,text\ndemo_a,Where?\ndemo_b,No\n"), columns={"rows": kind})
     assert [shape(cascade, 1) for cascade in cascades] == shapes
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(
+    "posts", ["post_id,title\naa,It fell\n", "id,title,subreddit\naa,It fell,x\n"]
+)
+@pytest.mark.parametrize(
+    "comments",
+    [
+        "post_id,comment\naa,No\naa,Yes\n",
+        "post_id,post_title,comment\naa,It fell,No\naa,It fell,Yes\n",
+    ],
+)
+def test_a_file_of_posts_and_one_of_comments_make_one_thread(posts, comments, step):
+    (cascade,), report = imported(*[upload(posts, "a.csv"), upload(comments, "b.csv")][::step])
+    assert [post.text for post in cascade.posts] == ["It fell", "No", "Yes"]
+    assert report.posts == 3
+
+
+def test_replies_with_no_ids_are_no_copies_of_those_in_another_file():
+    files = [
+        {"id": name, "title": "It fell", "subreddit": "x", "comments": ["No way"]} for name in "ab"
+    ]
+    assert [cascade.size for cascade in imported(*files)[0]] == [2, 2]
+
+
+def test_rows_whose_ids_a_spreadsheet_took_for_formulas_are_named():
+    (*failures, cascade), _ = imported("comment_id,textDisplay\nUg1,No\n#NAME?,Yes\n#NAME?,Why\n")
+    assert [failure.place for failure in failures] == ["file, row 3", "file, row 4"]
+    assert cascade.size == 1
 
 
 def test_a_column_of_remarks_or_flags_is_not_taken_for_the_text():

@@ -209,7 +209,7 @@ COLLECTORS = (
     # Researchers' own scripts: these say which platform it is, and nothing about the columns.
     Collector("", "reddit", "subreddit | selftext"),
     Collector("", "twitter", "in_reply_to_status_id | in_reply_to_status_id_str"),
-    Collector("", "twitter", "tweet_id | tweet_url | retweet_count"),
+    Collector("", "twitter", "tweet_id | tweet_url | retweet_count | is_retweet"),
     Collector("", "youtube", "authorDisplayName | authorChannelId | textDisplay | textOriginal"),
     Collector("", "youtube", "author like_count published_at | author like_count updated_at"),
     Collector("", "tiktok", "video_id create_time | diggCount"),

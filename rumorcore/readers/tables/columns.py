@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 # A post's id or link. In a table of comments, these name the post that is commented on.
-_POST_IDS = "post_id tweet_id status_id submission_id video_id aweme_id media_id"
+_POST_IDS = "post_id post_uri tweet_id status_id submission_id video_id aweme_id media_id"
 _POST_LINKS = "post_url post_link tweet_url tweet_link video_url video_link submission_url"
-_COMMENT_IDS = "comment_id cid reply_id"
+_COMMENT_IDS = "comment_id cid reply_id comment_uri reply_uri"
 _COMMENT_TEXTS = "comment_text comment_body comment_content comment_message reply_text"
 _COMMENT_PARENTS = "parent_comment_id reply_to_comment_id comment_parent_id"
 
@@ -24,8 +24,9 @@ USUAL_NAMES = {
     "tweet_text selftext reply text_original text_display raw_content post_body post_content "
     "message_text caption",
     "title": "title post_title submission_title video_title",
-    "user": "comment_author user_id user_did author_id author_did author_channel_id user author "
-    "account poster posted_by commenter sender user_id_str from_user_id sender_id from_id",
+    "user": "comment_author reply_author user_id user_did author_id author_did author_channel_id "
+    "user author account poster posted_by commenter sender user_id_str from_user_id sender_id "
+    "from_id",
     "handle": "handle user_handle user_screen_name author_username author_handle screen_name "
     "user_username username from_user_name",
     "name": "user_display_name author_name display_name author_display_name author_fullname "

@@ -178,7 +178,7 @@ class Columns:
         if len(candidates) > 1:
             candidates.sort(key=faults)
             candidates[1:] = [at for at in candidates[1:] if not faults(at)[0]]
-        if not candidates and self.collector:
+        if not candidates and (self.collector or any(map(names_a_post, self.sheet.header))):
             candidates = self._free("title")
         self._match("text", candidates)
 
@@ -242,8 +242,17 @@ class Columns:
                 )
         for at in self._free("id") if "id" in self.found else ():
             is_above = names_a_comment(self.name("id")) and names_a_post(self.sheet.header[at])
-            if is_above or self._shared(at) > 0.5 or self._is_named_by_ids(at):
+            if is_above and self._threads_are_branches():
+                self.found["thread"] = [at]
+            elif is_above or self._shared(at) > 0.5 or self._is_named_by_ids(at):
                 self._match("thread", [at])
+
+    def _threads_are_branches(self) -> bool:
+        """Whether what the table calls a thread is one comment with its replies."""
+        if "thread" not in self.found or "thread" in self.settled:
+            return False
+        ids = set(self.sheet.column(self.found["id"][0]))
+        return ids.issuperset(filter(None, self.sheet.column(self.found["thread"][0])))
 
     def _faults_as_id(self, at: int) -> tuple[bool, bool, int]:
         ids = [bare_id(cell) for cell in self.sheet.column(at)]

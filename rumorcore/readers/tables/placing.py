@@ -9,7 +9,13 @@ from functools import cached_property
 from rumorcore.readers.permalinks import Permalink, parse_permalink
 from rumorcore.readers.platforms import reddit
 from rumorcore.readers.tables.collectors import RowKind
-from rumorcore.readers.tables.columns import bare_name, bare_names, names_a_comment, names_a_post
+from rumorcore.readers.tables.columns import (
+    bare_name,
+    bare_names,
+    column_named,
+    names_a_comment,
+    names_a_post,
+)
 from rumorcore.readers.tables.ids import (
     cell_id,
     check_digits_kept,
@@ -27,7 +33,8 @@ _THREAD_NAMES = bare_names("thread conversation cascade cascade_id")
 _SOURCE_IDS = bare_names("link_id root_id root_uri reply_root to_root_post_uri")
 _OF_SEPARATE_POSTS = bare_names(
     "tweet tweet_text full_text caption selftext title retweet_count retweets repost_count reposts "
-    "shares share_count num_comments comment_count comments_count query keyword search_term"
+    "shares share_count num_comments comment_count comments_count query keyword search_term "
+    "is_retweet"
 )
 _NO = ("no", "false", "0", "0.0", "[]", *NO_PARENT)
 _YOUTUBE_COMMENT = re.compile(r"Ug[\w-]{18}AaABAg.*")
@@ -80,6 +87,8 @@ class Placement:
         self._drop_false_parents()
         self.row_kind = self._row_kind()
         names_sources = self._threads_name_sources()
+        self.numbers_rows = not all(row.id for row in self.rows)
+        """Whether some ids are made up here, and so mean nothing in another file."""
         self._fill_ids(names_sources)
         if self.platform == "reddit":
             self._use_reddit_names(names_sources)
@@ -245,8 +254,11 @@ class Placement:
         in_thread: Counter[str] = Counter()
         containers = set(sheet.inside.values())
         by_number = {row.number: row for row in self.rows}
+        said_to_be_posts = self._said_to_be_posts()
         for position, row in enumerate(self.rows, 1):
-            if (
+            if row.id is None and row.thread and names_sources and row.number in said_to_be_posts:
+                row.id = row.thread
+            elif (
                 row.id is None
                 and "id" in self.columns
                 and names_sources
@@ -264,6 +276,15 @@ class Placement:
             if container := by_number.get(sheet.inside.get(row.number, 0)):
                 row.parent = row.parent or container.id
                 row.thread = row.thread or container.thread
+
+    def _said_to_be_posts(self) -> set[int]:
+        """The rows that a `type` column marks as posts, where it marks others as comments."""
+        sheet = self.columns.sheet
+        at = column_named(sheet.header, "type")
+        kinds = {} if at is None else {number: cells[at].lower() for number, cells in sheet.rows}
+        if "comment" not in kinds.values():
+            return set()
+        return {number for number, kind in kinds.items() if kind in ("post", "submission")}
 
     def _use_reddit_names(self, names_sources: bool) -> None:
         """Reddit's ids start with their kind, though a table leaves that off in some columns."""

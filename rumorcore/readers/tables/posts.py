@@ -54,7 +54,8 @@ class PostReader:
 
     def builders(self) -> list[ThreadBuilder]:
         placement, builders = self._placement, {}
-        is_pooled = placement.has_own_ids and not any(row.group for row in placement.rows)
+        has_groups = any(row.group for row in placement.rows)
+        is_pooled = placement.has_own_ids and not (has_groups or placement.numbers_rows)
         for row in placement.rows:
             if row.scope not in builders:
                 scope = "" if is_pooled else None

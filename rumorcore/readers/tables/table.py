@@ -60,29 +60,29 @@ class Table:
 
     def _posts(self, report: Report) -> list[Found]:
         self._check_columns()
-        shifted = self._shifted_rows()
-        rows = [(number, cells) for number, cells in self.columns.rows() if number not in shifted]
+        failed = self._shifted_rows() | self._rows_without_ids()
+        rows = [(number, cells) for number, cells in self.columns.rows() if number not in failed]
         # Scrapers leave a row for each page that failed, with only columns of their own filled.
         empty = sum(not cells for _, cells in rows)
         rows = [(number, cells) for number, cells in rows if cells]
-        if not rows and not shifted:
+        if not rows and not failed:
             raise InputError("No row holds a post.")
         if not rows:
-            return list(shifted.values())
+            return list(failed.values())
         placement = Placement(self.columns, rows, self.name)
         reader = PostReader(placement, self.name, self.options.date_order)
         builders = reader.builders()
         builders[0].records += empty
         builders[0].set_aside += Counter({EMPTY: empty})
-        assert sum(own.records for own in builders) + len(shifted) == len(self.sheet.rows)
-        report.records += len(shifted)
-        report.refused += len(shifted)
-        if short := [number for number in self.sheet.widths if number not in shifted]:
+        assert sum(own.records for own in builders) + len(failed) == len(self.sheet.rows)
+        report.records += len(failed)
+        report.refused += len(failed)
+        if short := [number for number in self.sheet.widths if number not in failed]:
             self._note(
                 report, f"Row {listed(short)}: The last cells are missing, and count as empty."
             )
         self._note(report, *placement.notes, *reader.values.notes())
-        return [*shifted.values(), *builders]
+        return [*failed.values(), *builders]
 
     def _check_columns(self) -> None:
         columns, sheet = self.columns, self.sheet
@@ -104,6 +104,21 @@ class Table:
                 "Say which hold the id and the parent, or that there is no parent",
                 f'"id={pair[0]}" --column "parent={pair[1]}", or --column parent=',
             )
+
+    def _rows_without_ids(self) -> dict[int, Failure]:
+        """A spreadsheet takes an id that starts with a minus, as YouTube's can, for a formula."""
+        keys = [
+            at for field in ("id", "parent", "thread") for at in self.columns.found.get(field, ())
+        ]
+        error = InputError(
+            "A spreadsheet has replaced its id with #NAME?. Export the file again, and import its "
+            "id columns as text."
+        )
+        return {
+            number: Failure(f"row {number}", error)
+            for number, cells in self.sheet.rows
+            if any(cells[at] == "#NAME?" for at in keys)
+        }
 
     def _shifted_rows(self) -> dict[int, Failure]:
         """Short rows that lack a cell before their end, so that the rest are in wrong columns."""
