@@ -13,6 +13,7 @@ if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.schema import Claim as Claim
     from rumorcore.schema import Prediction as Prediction
     from rumorcore.schema.errors import RumorcoreError as RumorcoreError
+    from rumorcore.stories.api import group_stories as group_stories
     from rumorcore.threads.observations import observe as observe
     from rumorcore.threads.what_if import AddReply as AddReply
     from rumorcore.threads.what_if import RemoveAccount as RemoveAccount
@@ -34,6 +35,7 @@ _HOMES = {
     "RemoveAccount": "threads.what_if",
     "AddReply": "threads.what_if",
     "observe": "threads.observations",
+    "group_stories": "stories.api",
     "train": "training.api",
     "show": "viz.notebook",
     "report": "exports.report",

@@ -17,6 +17,7 @@ _COMMANDS = (
     "desk",
     "library",
     "predict",
+    "stories",
     "convert",
     "report",
     "download",

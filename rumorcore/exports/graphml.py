@@ -1,20 +1,18 @@
 """The reply tree and the user graph as GraphML, for Gephi."""
 
-import io
-import re
 from collections import Counter, defaultdict
-from typing import Any, Literal
+from typing import Literal
 
 import networkx
 
 from rumorcore.exports.pseudonyms import Pseudonyms
 from rumorcore.schema import Cascade, Prediction
 from rumorcore.schema.errors import InputError
+from rumorcore.text.xml import graphml_text, xml_attributes, xml_safe
 from rumorcore.viz.networks import ties_of
 
 Graph = Literal["posts", "users"]
 GRAPHS: tuple[Graph, ...] = ("posts", "users")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def graphml(
@@ -39,25 +37,13 @@ def graphml(
     mask = Pseudonyms(cascade if pseudonyms else None)
     stances = (mask.prediction(prediction).stances if prediction else None) or {}
     cascade = mask.case(cascade)
-    file = io.BytesIO()
-    networkx.write_graphml_xml(
-        _posts(cascade, stances) if graph == "posts" else _users(cascade), file
-    )
-    return file.getvalue().decode()
-
-
-def _clean(value: Any) -> Any:
-    return _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else value
-
-
-def _attributes(**values: Any) -> dict[str, Any]:
-    return {name: _clean(value) for name, value in values.items() if value is not None}
+    return graphml_text(_posts(cascade, stances) if graph == "posts" else _users(cascade))
 
 
 def _posts(cascade: Cascade, stances: dict[str, str]) -> networkx.DiGraph:
     graph, names = networkx.DiGraph(), cascade.account_names()
     for post, depth in zip(cascade.posts, cascade.depths(), strict=True):
-        attributes = _attributes(
+        attributes = xml_attributes(
             label=post.text[:40],
             text=post.full_text,
             account=names.get(post.user or ""),
@@ -67,9 +53,9 @@ def _posts(cascade: Cascade, stances: dict[str, str]) -> networkx.DiGraph:
             depth=depth,
             missing=post.missing,
         )
-        graph.add_node(_clean(post.id), **attributes)
+        graph.add_node(xml_safe(post.id), **attributes)
         if post.parent:
-            graph.add_edge(_clean(post.id), _clean(post.parent))
+            graph.add_edge(xml_safe(post.id), xml_safe(post.parent))
     return graph
 
 
@@ -79,10 +65,12 @@ def _users(cascade: Cascade) -> networkx.DiGraph:
     counts = {"followers", "following", "verified"}
     for user, name in cascade.account_names().items():
         profile = profiles[user].model_dump(include=counts) if user in profiles else {}
-        graph.add_node(_clean(user), **_attributes(label=name, posts_here=written[user], **profile))
+        graph.add_node(
+            xml_safe(user), **xml_attributes(label=name, posts_here=written[user], **profile)
+        )
     pairs: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
     for (user, other, kind), count in ties_of(cascade).items():
-        pairs[_clean(user), _clean(other)][kind] = count
+        pairs[xml_safe(user), xml_safe(other)][kind] = count
     for pair, kinds in pairs.items():
         graph.add_edge(*pair, weight=sum(kinds.values()), **kinds)
     return graph

@@ -9,7 +9,6 @@ from rumorcore.batch.streams import Outcome
 from rumorcore.predictor import Predictor
 from rumorcore.readers import Failure
 
-_TEXT_CHARACTERS = 300
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
@@ -28,7 +27,7 @@ def row_of(outcome: Outcome) -> dict[str, Any]:
     row: dict[str, Any] = {}
     if case is not None:
         row = {"id": case.id, "kind": case.kind, "given_label": case.label, "event": case.event}
-        row["text"] = case.text[:_TEXT_CHARACTERS]
+        row["text"] = case.text
         row["url"] = case.source.url if case.kind == "cascade" else None
     if isinstance(result, Failure):
         return {"id": result.place, **row, "error": str(result.error)}

@@ -38,11 +38,15 @@ def account_of(post: Post) -> tuple[str, str]:
     return ("user", post.user) if post.user else ("post", post.id)
 
 
+def is_disputed(deniers: int, repliers: int) -> bool:
+    return deniers >= _FEWEST_DENIERS and deniers >= _LEAST_SHARE * repliers
+
+
 def dispute_of(cascade: Cascade, stances: Mapping[str, str], corrected: bool) -> Dispute:
     replies = [post for post in cascade.posts if post.id in stances]
     repliers = len({account_of(post) for post in replies})
     deniers = len({account_of(post) for post in replies if stances[post.id] == "deny"})
-    disputed = deniers >= _FEWEST_DENIERS and deniers >= _LEAST_SHARE * repliers
+    disputed = is_disputed(deniers, repliers)
     return Dispute(
         disputed=disputed,
         deniers=deniers,

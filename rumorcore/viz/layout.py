@@ -5,7 +5,8 @@ to the frame that it has.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -37,6 +38,28 @@ def graph_layout(parents: Sequence[int], edges: Iterable[tuple[int, int]]) -> li
     if len(off_root) <= _FEW_FURTHER_EDGES * len(parents):
         return tree_layout(parents)
     return list(_stress_layout(tuple(parents), frozenset(in_tree | further)))
+
+
+def hub_layout(hubs: int, ties: Sequence[Sequence[int]]) -> list[Position]:
+    """Hubs in a ring, then nodes with these hubs: around their one, or amid their several."""
+    angles = 2 * math.pi * np.arange(hubs) / hubs + math.pi
+    ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * (hubs > 1)
+    places = list(ring * (WIDTH * 0.4, HEIGHT * 0.36))
+    for hub_list, at in zip(ties, _counts_so_far(ties), strict=True):
+        if len(hub_list) > 1:
+            middle, reach = 0.75 * np.mean([places[hub] for hub in hub_list], axis=0), 12 * at**0.5
+        else:
+            middle, reach = places[hub_list[0]], 26 * math.sqrt(at + 4)
+        angle = 2 * math.pi * _GOLDEN * at
+        places.append(middle + reach * np.array([math.cos(angle), math.sin(angle)]))
+    return list(_spread(np.array(places), list(range(hubs))))
+
+
+def _counts_so_far(ties: Sequence[Sequence[int]]) -> Iterator[int]:
+    seen: Counter[tuple[int, ...]] = Counter()
+    for own in map(tuple, ties):
+        yield seen[own]
+        seen[own] += 1
 
 
 @lru_cache(maxsize=32)

@@ -1,0 +1,1 @@
+"""Many threads, grouped by the claim that they make."""

@@ -1,0 +1,44 @@
+"""The public call that groups threads into stories."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from rumorcore.predictor import Predictor
+from rumorcore.runtime.transformer import Progress
+from rumorcore.schema import Cascade, Case, Claim
+from rumorcore.schema.errors import InputError
+from rumorcore.stories.collection import Stories
+from rumorcore.stories.finder import StoryFinder
+from rumorcore.stories.story import Order
+from rumorcore.stories.threshold import THRESHOLD, check_threshold
+
+
+def group_stories(
+    cases: Iterable[Case],
+    *,
+    threshold: float = THRESHOLD,
+    sort: Order = "size",
+    predictor: Predictor | None = None,
+    progress: Progress | None = None,
+) -> Stories:
+    """Group threads, loose posts and claims by the claim that they make.
+
+    Args:
+        cases: As `rumorcore.read` returns them.
+        threshold: From 0.2 for few, broad stories to 0.8 for many narrow ones.
+        sort: "size", "growth" or "dispute", the most first.
+        predictor: Lends the models that it has loaded, and its device.
+        progress: Called with (done, total) during each slow step.
+
+    Returns:
+        A list of stories, with `notes` on what the input lacks, `table()` and `graphml()`.
+    """
+    check_threshold(threshold)
+    if sort not in get_args(Order):
+        raise InputError(f"Stories are sorted by size, growth or dispute, not by '{sort}'.")
+    cases = [cases] if isinstance(cases, Cascade | Claim) else list(cases)
+    if not cases:
+        return Stories([])
+    predictor = predictor or Predictor()
+    stories = StoryFinder(cases, predictor).stories(threshold, progress=progress)
+    return stories.sorted_by(sort)

@@ -1,0 +1,25 @@
+"""A post's words without what differs between copies of it: links, addressees and alarms."""
+
+import html
+import unicodedata
+
+import regex
+
+from rumorcore.text.links import LINK, MENTION
+
+_MOST_CHARACTERS = 1_000
+_REPOST_MARK = regex.compile(r"\b[RM]T\s+(?=@)|\bvia\s+(?=@)", regex.IGNORECASE)
+_LINK_PLACEHOLDER = regex.compile(r"\$?\bURL\b\$?")
+_ALARM = regex.compile(r"^\W*(?:breaking(?: news)?|update|just in|urgent)\b\W*", regex.IGNORECASE)
+_HASHTAG = regex.compile(r"#(\w+)")
+_WORD_START = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|_")
+
+
+def claim_wording(text: str) -> str:
+    """Empty for a post with no words of its own."""
+    text = unicodedata.normalize("NFKC", html.unescape(text[:_MOST_CHARACTERS]))
+    for noise in (LINK, _LINK_PLACEHOLDER, _REPOST_MARK, MENTION):
+        text = noise.sub(" ", text)
+    text = _HASHTAG.sub(lambda tag: _WORD_START.sub(" ", tag[1]), text)
+    text = _ALARM.sub("", text) or text
+    return " ".join(text.split()).lstrip(":.,- ") if any(map(str.isalnum, text)) else ""

@@ -1,0 +1,218 @@
+import csv
+import io
+import json
+from datetime import UTC, datetime, timedelta
+
+import networkx
+import openpyxl
+import pytest
+
+import rumorcore
+from rumorcore import Cascade, Claim, group_stories, read
+from rumorcore.exports.labels import COLUMNS, label_rows
+from rumorcore.exports.tables import csv_line
+from rumorcore.exports.workbook import workbook
+from rumorcore.readers import Upload
+from rumorcore.readers.tables.labels import LabelTable
+from rumorcore.stories.edits import Edits
+from rumorcore.stories.finder import StoryFinder
+from rumorcore.stories.period import Period
+from rumorcore.stories.threads import threads_of
+from rumorcore.stories.threshold import THRESHOLD
+from tests.support import storm
+from train.common import read_result
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return read(storm.PATH)
+
+
+@pytest.fixture(scope="module")
+def finder(cases, predictor):
+    return StoryFinder(cases, predictor)
+
+
+def groups(stories):
+    return {frozenset(story.threads) for story in stories}
+
+
+def story_of(stories, thread):
+    (story,) = (story for story in stories if thread in story.threads)
+    return story
+
+
+def post(id, text, **fields):
+    return Cascade(id=id, posts=[{"id": "1", "text": text, **fields}])
+
+
+def test_the_threshold_is_the_measured_one():
+    assert read_result("stories")["threshold"] == THRESHOLD
+
+
+def test_a_collection_comes_out_as_its_stories_in_any_order(cases, predictor):
+    found = group_stories(cases, predictor=predictor)
+    assert groups(found) == storm.true_stories()
+    assert sum(story.posts for story in found) == len(storm.ROWS) == 300
+    backwards = group_stories(cases[::-1], predictor=predictor)
+    assert {(s.id, s.title) for s in backwards} == {(s.id, s.title) for s in found}
+
+
+def test_each_order_leads_with_its_story(finder):
+    stories = finder.stories()
+    leaders = [stories.sorted_by(order)[0] for order in ("size", "growth", "dispute")]
+    assert [storm.name_of(story.threads[0]) for story in leaders] == ["bridge", "dam", "shark"]
+
+
+def test_a_story_says_who_began_it_and_who_corrects_it(finder):
+    dam = story_of(finder.stories(), "dam-1")
+    rows = [row for row in storm.ROWS if storm.name_of(row["id"]) == "dam"]
+    assert (dam.first.id, dam.first.author) == ("dam-1", rows[0]["user"])
+    assert dam.posts == dam.growth == sum(count for _, count in dam.volume) == len(rows)
+    assert dam.accounts == len({row["user"] for row in rows})
+    assert dam.reposts == sum(int(row["reposts"] or 0) for row in rows)
+    correctors = {account.name for account in dam.participants if account.role == "corrects"}
+    assert correctors == {post.author for post in dam.corrections} >= {"demo_factdesk"}
+    assert dam.deniers == len(correctors)
+
+
+def test_copies_and_reposts_repeat_and_a_loose_denial_corrects(predictor):
+    words = "The harbour bridge has collapsed"
+    denial = "Fake news: the harbour bridge has not collapsed, this is false"
+    (story,) = group_stories(
+        [
+            post(
+                "b", f"RT @demo_a: {words} https://a.example/1", user="b", time="2026-01-01T11:00"
+            ),
+            post("a", words, user="a", time="2026-01-01T10:00", reposted_by=["c"]),
+            post("d", denial, user="d", time="2026-01-01T12:00", reposted_by=["e"]),
+        ],
+        predictor=predictor,
+    )
+    roles = {account.name: account.role for account in story.participants}
+    assert roles == {"a": "posts", "b": "repeats", "c": "repeats", "d": "corrects", "e": "corrects"}
+    assert (story.title, story.typical.thread, story.reposts, story.deniers) == (words, "a", 2, 1)
+
+
+def test_without_times_or_authors_it_says_what_is_missing(predictor):
+    cases = read(Upload("bare.csv", storm.table("time", "user", "reposts").encode()))
+    found = group_stories(cases, sort="growth", predictor=predictor)
+    assert groups(found) == storm.true_stories()
+    assert {(s.first, s.growth, s.accounts, s.reposts) for s in found} == {(None,) * 4}
+    assert "No post has a time" in found.notes[0] and "No post has an author" in found.notes[1]
+
+
+def test_odd_cases_are_each_in_exactly_one_story(predictor):
+    absent = [{"id": "2", "parent": "1", "text": "No way"}]
+    cases = [
+        *(post("same", text) for text in ("The zoo is shut", "Fares are going up", "🙂", "")),
+        *(post(None, "https://a.example/1") for _ in range(3)),
+        *(Cascade(posts=absent) for _ in range(2)),
+        Claim(id="claim", claim="The zoo is shut", evidence=[]),
+    ]
+    found = group_stories(cases, predictor=predictor)
+    keys = [key for story in found for key in story.threads]
+    assert len(keys) == len(set(keys)) == len(cases)
+    assert sorted(len(story.threads) for story in found) == [1, 1, 1, 1, 1, 2, 3]
+    assert story_of(found, "same").threads == ["same", "claim"]
+    assert len(group_stories(cases[2:4], predictor=predictor)) == 2 and group_stories([]) == []
+
+
+def test_posts_are_not_grouped_for_sharing_a_language(predictor):
+    texts = [
+        "Мост в гавани обрушился во время шторма",
+        "Во время шторма обрушился мост в гавани, машины в воде",
+        "Из зоопарка сбежали три волка, держите детей дома",
+        "Завтра все школы города будут закрыты",
+        "Водопроводную воду нельзя пить после наводнения",
+    ]
+    found = group_stories([post(at, text) for at, text in enumerate(texts)], predictor=predictor)
+    assert groups(found) == set(map(frozenset, ["01", "2", "3", "4"]))
+
+
+def test_one_late_reply_does_not_decide_what_is_recent():
+    start = datetime(2026, 1, 1, tzinfo=UTC)
+    times = [start + timedelta(minutes=minute) for minute in range(100)]
+    period = Period.of([*times, start + timedelta(days=400)])
+    assert period.recent_and_growth(times[80:]) == (20, 20)
+    assert period.recent_and_growth(times[55:70]) == (0, -15)
+    assert Period.of([start, start]) is None
+
+
+def test_edits_hold_at_any_threshold_and_can_be_undone(finder):
+    def story(thread, threshold=THRESHOLD):
+        return story_of(finder.stories(threshold, edits), thread)
+
+    edits = Edits()
+    edits = edits.renamed(story("dam-1"), " The  dam ")
+    edits = edits.merged([story("zoo-1"), story("shark-1")])
+    edits = edits.with_moved(["bridge-1"], story("dam-1"))
+    edits = edits.with_moved(["dam-2"], None)
+    for threshold in (THRESHOLD, 0.8):
+        dam = story("dam-1", threshold)
+        assert (dam.title, dam.first.id, len(dam.threads)) == ("The dam", "bridge-1", 18)
+        assert len(story("zoo-1", threshold).threads) == 19
+        assert story("dam-2", threshold).threads == ["dam-2"]
+    assert len(story("bridge-2").threads) == 19 and len(story("bridge-2", 0.8).threads) < 19
+    for thread in ("dam-1", "dam-2", "zoo-1"):
+        edits = edits.without(story(thread))
+    assert edits == Edits()
+
+
+@pytest.mark.parametrize(
+    "options", [{"threshold": 1.5}, {"threshold": float("nan")}, {"sort": "x"}]
+)
+def test_a_bad_option_is_refused(cases, options):
+    with pytest.raises(rumorcore.RumorcoreError):
+        group_stories(cases, **options)
+
+
+def test_the_command_gives_the_same_with_a_table_and_a_graph(cli, finder, tmp_path):
+    expected = finder.stories().sorted_by("growth")
+    graph, book = tmp_path / "accounts.graphml", tmp_path / "stories.xlsx"
+    run = cli("stories", storm.PATH, "--sort", "growth", "--format", "jsonl", "--graphml", graph)
+    assert run.code == 0
+    assert list(map(json.loads, run.out.splitlines())) == [
+        json.loads(s.to_json()) for s in expected
+    ]
+    network = networkx.read_graphml(graph)
+    (desk,) = (node for node, label in network.nodes(data="label") if label == "demo_factdesk")
+    assert network.edges[desk, expected[0].id]["role"] == "corrects"
+
+    few = tmp_path / "few.csv"
+    few.write_text("id,tweet\n1,=1+1 bridge \x1b[2J down\n2,Fares are going up\n")
+    assert "\x1b" not in cli("stories", few).out
+    rows = list(csv.DictReader(io.StringIO(cli("stories", few, "--format", "csv").out)))
+    assert [row["thread_ids"] for row in rows] == ["1", "2"] and rows[0]["title"][:2] == "'="
+    assert cli("stories", few, "--out", book).code == 0
+    assert openpyxl.load_workbook(book).active["B3"].value == "Fares are going up"
+    for refused in (["--out", book], ["--out", few, "--overwrite"], ["--format", "xlsx"]):
+        assert cli("stories", few, *refused).code == 2
+
+
+def test_a_workbook_keeps_ids_and_texts_whole():
+    rows = [
+        {"id": "540000000000000123", "text": "=1+1\nsecond line", "share": 0.5},
+        {"id": "007", "text": "🙂long " * 7_000},
+    ]
+    sheet = openpyxl.load_workbook(io.BytesIO(workbook("T", ["id", "text", "share"], rows))).active
+    _, first, second = sheet.values
+    assert first[:3] == ("540000000000000123", "=1+1\nsecond line", 0.5)
+    assert sheet["B2"].data_type == "s"
+    assert second[0] == "007" and "".join([second[1], *second[3:]]) == rows[1]["text"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_labels_come_back_with_the_story_as_the_event(predictor, ending):
+    texts = {"540000000000000123": "=The zoo is shut", "007": "=The zoo is shut", "7": "Fares rise"}
+    cases = [*(post(*pair) for pair in texts.items()), post("twin", "A fire"), post("twin", "Snow")]
+    labels = {"540000000000000123": "false", "007": "true", "twin": "true"}
+    rows = label_rows(threads_of(cases), labels, group_stories(cases, predictor=predictor))
+    as_csv = "".join(map(csv_line, [COLUMNS, *(row.values() for row in rows)])).encode()
+    content = as_csv if ending == "csv" else workbook("Labels", COLUMNS, rows)
+    table = LabelTable.read(Upload(f"labels.{ending}", content))
+    assert [(case.label, case.event) for case in map(table.apply, cases)] == [
+        ("false", "=The zoo is shut"),
+        ("true", "=The zoo is shut"),
+        *[(None, None)] * 3,
+    ]
