@@ -1,0 +1,105 @@
+"""The list of stories, beside the selected one."""
+
+from functools import partial
+
+import streamlit as st
+
+from components.triage.actions import act
+from components.triage.analysis import Triage
+from components.triage.panel import ROWS_A_PAGE, page_of, panel
+from rumorcore.stories.story import Story
+from rumorcore.stories.threshold import COARSEST, FINEST
+from rumorcore.text.wording import counted
+
+_ORDERS = {"size": "Size", "growth": "Recent growth", "dispute": "Dispute"}
+
+
+def controls(triage: Triage) -> None:
+    work, key = triage.work, triage.key("threshold")
+    if st.session_state.get(key) != work.threshold:
+        st.session_state[key] = work.threshold
+    st.segmented_control(
+        "Sort the stories by",
+        list(_ORDERS),
+        format_func=_ORDERS.__getitem__,
+        required=True,
+        **triage.bound("order", story=None, story_page=0),
+    )
+    st.slider(
+        "Coarser or finer stories",
+        COARSEST,
+        FINEST,
+        step=0.01,
+        key=key,
+        on_change=lambda: work.opened.edit(threshold=st.session_state[key]),
+        width=240,
+        help="How alike a story's posts must be. Stories that you have edited stay together.",
+    )
+
+
+def story_list(triage: Triage) -> None:
+    stories, view = triage.stories, triage.view
+    shown = page_of(len(stories), view.story_page)
+    listed = [stories[at] for at in shown]
+    panel(
+        "story_list",
+        triage.key("stories"),
+        partial(act, triage),
+        rows=[(story, _label(triage, story)) for story in listed],
+        shown=shown,
+        total=len(stories),
+        size=ROWS_A_PAGE,
+        current=triage.story.id,
+        view=view,
+        choices=triage.label_choices,
+        has_growth=stories.period is not None,
+    )
+    ticked = [triage.by_id[story] for story in view.ticked_stories if story in triage.by_id]
+
+    def merge() -> None:
+        triage.work.edit_stories(triage.work.story_edits.merged(ticked))
+        view.story, view.ticked_stories = ticked[0].id, []
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Merge the ticked stories", on_click=merge, disabled=len(ticked) < 2)
+        posts = counted(sum(story.posts for story in stories), "post")
+        st.caption(f"{counted(len(stories), 'story')} from {posts}")
+
+
+def story_detail(triage: Triage) -> None:
+    story, work = triage.story, triage.work
+    panel(
+        "story_detail",
+        triage.key("detail"),
+        partial(act, triage),
+        story=story,
+        period=triage.stories.period,
+    )
+    name = work.story_edits.names.get(story.id, "")
+    key = triage.key(f"name-{story.id}-{name}")
+
+    def rename() -> None:
+        work.edit_stories(work.story_edits.renamed(story, st.session_state[key]))
+        triage.view.story = story.id
+
+    with st.container(horizontal=True):
+        st.text_input(
+            "Rename this story",
+            name,
+            key=key,
+            on_change=rename,
+            placeholder="Rename this story",
+            label_visibility="collapsed",
+        )
+        if work.story_edits.touches(story):
+            st.button(
+                "Undo its edits",
+                on_click=lambda: work.edit_stories(work.story_edits.without(story)),
+                help="Drops its name, its merges and the moves into it. Labels stay.",
+            )
+
+
+def _label(triage: Triage, story: Story) -> str | None:
+    """None where its threads' labels differ."""
+    labels = {triage.cases[key].label or "" for key in story.threads}
+    return labels.pop() if len(labels) == 1 else None
