@@ -1,35 +1,54 @@
 """Encoding, prediction and investigation."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from benchmarks import data
-from benchmarks.measure import Row, costs, faster, holds, in_new_process, in_turn, seconds, watched
+from benchmarks.measure import Row, costs, faster, holds, in_new_process, seconds, watched
 from rumorcore import read
 from rumorcore.batch.streams import predict_stream
+from rumorcore.checkpoints.ensemble import run_members
+from rumorcore.features.threads.reply_text import opening
 from rumorcore.features.version_1.cues import wording_of
 from rumorcore.features.version_1.normalisation import normalize
-from rumorcore.features.version_1.stance_head import post_texts
 from rumorcore.predictor import Predictor
 from rumorcore.runtime.cache import MemoryCache
 from rumorcore.runtime.encoder import DEFAULT_ENCODER
 from rumorcore.schema import Cascade
 from rumorcore.threads.what_if import AddReply
 
+_MODELS_ALONE = "the thread models without the stance reader"
+
+
+class _Replaceable:
+    """A cache that can be emptied under the transformers which share it."""
+
+    def __init__(self) -> None:
+        self.rows = MemoryCache()
+
+    def get(self, keys: Iterable[bytes]) -> dict[bytes, np.ndarray]:
+        return self.rows.get(keys)
+
+    def put(self, rows: dict[bytes, np.ndarray]) -> None:
+        self.rows.put(rows)
+
 
 class Forgetful:
     """Loaded models that meet each piece of work as new text."""
 
     def __init__(self) -> None:
-        self.predictor = Predictor()
+        self.cache = _Replaceable()
+        self.predictor = Predictor(cache=self.cache)
+        self.predictor.using("psin").warm_up()
         self.encoder = self.predictor.member("psin").encoder
         self.predictor.predict(data.shaped("star", ["The bridge has closed", "Who says so?"]))
 
     def forget(self) -> None:
-        self.encoder.cache = MemoryCache()
+        self.cache.rows = MemoryCache()
+        opening.cache_clear()
         normalize.cache_clear()
         wording_of.cache_clear()
 
@@ -40,6 +59,12 @@ class Forgetful:
     def predict(self, cascades: Sequence[Cascade]) -> None:
         self.forget()
         list(predict_stream(self.predictor, cascades))
+
+    def run_models(self, cascades: Sequence[Cascade]) -> None:
+        """The encoder and the four networks, which were all of the first release's prediction."""
+        self.forget()
+        names = self.predictor.models_for("cascade")
+        run_members([self.predictor.member(name) for name in names], cascades)
 
 
 def encoding() -> Iterator[Row]:
@@ -57,47 +82,64 @@ def encoding() -> Iterator[Row]:
     yield faster("Encoding 5,000 posts", "sentence-transformers' `encode`", pairs, 1.7)
 
 
+def _with_and_without_reading(own: Forgetful, cascades: Sequence[Cascade]) -> tuple[float, float]:
+    return seconds(partial(own.predict, cascades)), seconds(partial(own.run_models, cascades))
+
+
 def _one_thread() -> tuple[list[tuple[float, float]], int]:
     with watched() as memory:
-        own, cascade = Forgetful(), data.shaped("bushy tree", data.texts(100))
-        texts = post_texts(cascade)
-        pairs = in_turn(lambda: own.predict([cascade]), lambda: own.encode(texts), 9)
+        own = Forgetful()
+        threads = [[data.shaped("bushy tree", data.texts(100, 500 * at))] for at in range(7)]
+        pairs = [_with_and_without_reading(own, thread) for thread in threads]
     return pairs, memory.peak
 
 
 def one_thread() -> Iterator[Row]:
     pairs, peak = in_new_process(_one_thread)
-    yield costs("Warm prediction, 100 posts", "encoding them", pairs, 1.25)
-    yield holds("Warm prediction, 100 posts", peak, 1.5)
+    yield costs("Warm prediction, 100 posts", _MODELS_ALONE, pairs, 5)
+    yield holds("Warm prediction, 100 posts", peak, 3)
 
 
 def many_threads() -> Iterator[Row]:
-    own, threads, pairs = Forgetful(), data.threads()[:1_000], []
-    for start in range(0, len(threads), 200):
-        part = threads[start : start + 200]
-        texts = [text for cascade in part for text in post_texts(cascade)]
-        pairs.append((seconds(partial(own.predict, part)), seconds(partial(own.encode, texts))))
-    yield costs("`predict`, 1,000 threads, 200 at a time", "encoding them", pairs, 1.15)
+    own, threads = Forgetful(), data.threads()[:300]
+    pairs = [_with_and_without_reading(own, threads[at : at + 100]) for at in (0, 100, 200)]
+    yield costs("`predict`, 300 threads, 100 at a time", _MODELS_ALONE, pairs, 3)
     total, posts = sum(ours for ours, _ in pairs), sum(cascade.size for cascade in threads)
     rate = f"{len(threads) / total:.1f} threads, or {posts / total:.0f} posts, a second"
-    yield Row("`predict`, 1,000 threads", "", rate, "", None)
+    yield Row("`predict`, 300 threads", "", rate, "", None)
     hours = 1_000_000 * total / len(threads) / 3600
     yield Row("`predict`, a million threads", "", f"{hours:.1f} hours, at that rate", "", None)
 
 
-def _large(shape: str) -> tuple[list[tuple[float, float]], int]:
-    own, texts = Forgetful(), data.texts(20_000)
-    large, small = data.shaped(shape, texts), data.shaped(shape, texts[::10])
+def _large() -> tuple[float, float, int]:
+    own, cascade = Forgetful(), data.shaped("bushy tree", data.texts(20_000))
     with watched() as memory:
-        times = [seconds(partial(own.predict, [cascade])) for cascade in (small, large, small)]
+        ours, theirs = _with_and_without_reading(own, [cascade])
+    return ours, theirs, memory.peak
+
+
+def large_thread() -> Iterator[Row]:
+    ours, theirs, peak = in_new_process(_large)
+    yield costs("`predict`, one thread of 20,000 posts", _MODELS_ALONE, [(ours, theirs)], 3)
+    yield holds("`predict`, one thread of 20,000 posts", peak, 3)
+
+
+def _shaped(shape: str) -> tuple[list[tuple[float, float]], int]:
+    """Only the networks depend on a thread's shape, so the texts repeat and are read beforehand."""
+    predictor, texts = Predictor(), data.texts(100)
+    large, small = (data.shaped(shape, texts * times) for times in (200, 20))
+    predictor.predict(small)
+    with watched() as memory:
+        times = [seconds(partial(predictor.predict, cascade)) for cascade in (small, large, small)]
     return [(times[1], times[0]), (times[1], times[2])], memory.peak
 
 
 def shapes() -> Iterator[Row]:
     for shape in data.SHAPES:
-        pairs, peak = in_new_process(_large, shape)
-        yield costs(f"`predict`, {shape} of 20,000 posts", "2,000 posts", pairs, 12)
-        yield holds(f"`predict`, {shape} of 20,000 posts", peak, 3)
+        pairs, peak = in_new_process(_shaped, shape)
+        work = f"`predict`, {shape} of 20,000 posts already read"
+        yield costs(work, "2,000 posts", pairs, 12)
+        yield holds(work, peak, 3)
 
 
 def investigation() -> Iterator[Row]:
@@ -120,4 +162,4 @@ def investigation() -> Iterator[Row]:
     yield costs(f"Ranking and timeline, {size}", baseline, zip(ranking, first, strict=True), 5)
 
 
-BENCHMARKS = (encoding, one_thread, many_threads, shapes, investigation)
+BENCHMARKS = (encoding, one_thread, many_threads, large_thread, shapes, investigation)

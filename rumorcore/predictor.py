@@ -7,6 +7,7 @@ from typing import overload
 
 from rumorcore.checkpoints.locate import default_ensembles, default_names
 from rumorcore.checkpoints.model_cache import LoadedModel, ModelCache
+from rumorcore.checkpoints.store import STANCE_READER
 from rumorcore.claims.attention import ExcerptAttention, explain_claim
 from rumorcore.claims.ensemble import ClaimEnsemble
 from rumorcore.models import NLI_NAME
@@ -174,6 +175,8 @@ class Predictor:
         for member in self._members("cascade"):
             if member.checkpoint.config.recipe["features"]["text"] == "embedding":
                 member.encoder.load()
+        if self.models_for("cascade"):
+            self._cascades.stances.warm_up()
         if NLI_NAME in self.models:
             self._cache.nli.load()
 
@@ -206,6 +209,11 @@ class Predictor:
         self.models = list(dict.fromkeys(os.fspath(name) for name in given))
         for name in self.models:
             self._reads(name)  # a name that is wrong fails now, not at the first prediction
+            if name != NLI_NAME and self.member(name).network.gives == "stances":
+                raise InputError(
+                    f"{name} reads replies and gives no verdict. Choose a thread model: every "
+                    "thread's prediction has its replies' stances."
+                )
 
     def _reads(self, name: str) -> str:
         return "claim" if name == NLI_NAME else self.member(name).network.reads
@@ -222,16 +230,13 @@ class Predictor:
     @cached_property
     def _cascades(self) -> ThreadEnsemble:
         self.check_reads("cascade")
-        return ThreadEnsemble(self._members("cascade"), self._stance_lender)
+        return ThreadEnsemble(self._members("cascade"), self.member(STANCE_READER))
 
     @cached_property
     def _claims(self) -> ClaimEnsemble:
         self.check_reads("claim")
         nli = self._cache.nli if NLI_NAME in self.models else None
         return ClaimEnsemble(self._members("claim"), nli)
-
-    def _stance_lender(self) -> LoadedModel:
-        return self.using(None)._members("cascade")[0]
 
     def _predict_cascades(
         self, cascades: list[Cascade], progress: Progress | None
@@ -248,5 +253,5 @@ class Predictor:
 def _default_models() -> list[str]:
     ensembles = default_ensembles()
     if not (ensembles.cascade and ensembles.claim):
-        return [*default_names(), NLI_NAME]
+        return [*(name for name in default_names() if name != STANCE_READER), NLI_NAME]
     return [*ensembles.cascade.members, *ensembles.claim.members]

@@ -29,7 +29,7 @@ def examples_of(*names: str) -> Examples:
 
 @cache
 def fitter() -> Fitter:
-    return make_fitter(refit_stance=True)
+    return make_fitter()
 
 
 def work() -> Path:

@@ -1,29 +1,30 @@
-"""Checks that the posts which the product ranks first are the ones that move its verdict."""
+"""Checks that the posts ranked first, and each model's own mechanism, move the verdict."""
 
 import random
+from copy import deepcopy
 from heapq import nlargest
+from typing import Any
 
 import numpy as np
+from torch import nn
 
 from rumorcore.predictor import Predictor
 from rumorcore.schema import Cascade
 from rumorcore.threads.explanation import on_posts
 from rumorcore.threads.influence import shift_between
-from rumorcore.training.splits import fixed_folds
-from train.cascades import CORPORA, VALIDATES_SHIPPED
-from train.common import examples_of, fitter, provenance, write_result
+from train.common import corpus, examples_of, fitter, provenance, write_result
 
-THREADS, FEWEST_REPLIES, REMOVED, RANDOM_DRAWS = 60, 20, 5, 5
+FEWEST_REPLIES, REMOVED, RANDOM_DRAWS = 12, 5, 5
 
 
-def held_out_threads() -> list[Cascade]:
-    """From the fold that the default models were not trained on."""
-    examples = examples_of(*CORPORA)
-    cases = [
-        examples.cases[at] for at in np.flatnonzero(fixed_folds(examples) == VALIDATES_SHIPPED)
+def unseen_threads() -> list[Cascade]:
+    """RumourEval's threads that are not in PHEME, none of which trained a network."""
+    trained = {case.id for case in corpus("pheme").cases}
+    return [
+        case
+        for case in corpus("rumoureval").cases
+        if isinstance(case, Cascade) and case.id not in trained and case.size > FEWEST_REPLIES
     ]
-    long = [case for case in cases if isinstance(case, Cascade) and case.size > FEWEST_REPLIES]
-    return random.Random(0).sample(long, THREADS)
 
 
 def shifts(predictor: Predictor, cascade: Cascade, chance: random.Random) -> dict[str, list[float]]:
@@ -48,9 +49,44 @@ def shifts(predictor: Predictor, cascade: Cascade, chance: random.Random) -> dic
     return found
 
 
+def mechanisms(predictor: Predictor, threads: list[Cascade]) -> dict[str, float]:
+    """The mean probability that moves in a model's verdict when its mechanism is taken away."""
+
+    def moved(name: str, changed: list[Cascade], without: str | None = None) -> float:
+        member = predictor.member(name)
+        checkpoint, network = member.checkpoint, deepcopy(member.network)
+        if without:
+            setattr(network, without, nn.ModuleList())
+        featurizer, calibration = checkpoint.featurizer, checkpoint.config.calibration
+        before, after = (
+            calibration(
+                [model.log_probabilities(featurizer.batches(featurizer(cases, member.encoder)))],
+                checkpoint.labels,
+            )
+            for model, cases in ((member.network, threads), (network, changed))
+        )
+        return round(float(np.abs(before - after).sum(1).mean() / 2), 4)
+
+    flat = [_as_star(thread) for thread in threads]
+    return {
+        f"{name}, with every reply hung from the source": moved(name, flat)
+        for name in predictor.models_for("cascade")
+    } | {
+        "ebgcn, with every edge's weight at 1": moved("ebgcn", threads, "inference"),
+        "psin, without its graph of accounts": moved("psin", threads, "social"),
+    }
+
+
+def _as_star(thread: Cascade) -> Cascade:
+    source, *replies = thread.posts
+    moved = [reply.model_copy(update={"parent": source.id}) for reply in replies]
+    return thread.replace(posts=[source, *moved])
+
+
 def main() -> None:
     predictor, chance = Predictor(cache=fitter().encoder.cache), random.Random(0)
-    found = [shifts(predictor, cascade, chance) for cascade in held_out_threads()]
+    threads = unseen_threads()
+    found = [shifts(predictor, cascade, chance) for cascade in threads]
     rankings = {}
     for name in found[0]:
         first, at_random = np.mean([own[name] for own in found], axis=0).tolist()
@@ -59,8 +95,9 @@ def main() -> None:
             "random": round(at_random, 4),
             "ratio": round(first / at_random, 2),
         }
-    result = {"threads": THREADS, "rankings": rankings}
-    write_result("explanations", result | provenance(examples_of(*CORPORA)))
+    result: dict[str, Any] = {"threads": len(threads), "rankings": rankings}
+    result["mechanisms"] = mechanisms(predictor, threads)
+    write_result("explanations", result | provenance(examples_of("rumoureval")))
 
 
 if __name__ == "__main__":

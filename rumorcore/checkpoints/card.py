@@ -29,6 +29,6 @@ def model_card(config: Config, name: str) -> str:
         keep_trailing_newline=True,
     )
     templates.filters["plain"] = _plain
-    return templates.get_template("card.md.jinja").render(
-        config=config, network=NETWORKS[config.model], name=name, measures=MEASURES
-    )
+    network = NETWORKS[config.model]
+    template = templates.select_template([f"card-{network.gives}.md.jinja", "card.md.jinja"])
+    return template.render(config=config, network=network, name=name, measures=MEASURES)

@@ -2,12 +2,14 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from rumorcore.checkpoints.calibration import Blend, LinearBlend, Stored
 from rumorcore.checkpoints.record import TrackRecord
 from rumorcore.models.base import Shape
 from rumorcore.runtime.transformer import Pretrained
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2
 ENSEMBLE_VERSION = 1
 
 
@@ -47,8 +49,6 @@ class ThreadEnsembleConfig(Stored):
     """Each member's digest, in the order of the blend's weights."""
     blend: Blend
     record: TrackRecord
-    stance_precision: dict[str, float]
-    """Of the replies given each stance on held-out events, the share that really had it."""
 
 
 class ClaimEnsembleConfig(Stored):
@@ -57,7 +57,22 @@ class ClaimEnsembleConfig(Stored):
     record: TrackRecord
 
 
+class DisputeRule(Stored):
+    """How many accounts must deny a source, and how the threads that met that turned out."""
+
+    fewest_deniers: int
+    least_share: float
+    """Of the accounts that replied."""
+    disputed: dict[str, int] = Field(default_factory=dict)
+    """By their true label: the disputed threads of corpora that were left out."""
+    undisputed: dict[str, int] = Field(default_factory=dict)
+
+    def holds(self, deniers: int, repliers: int) -> bool:
+        return deniers >= self.fewest_deniers and deniers >= self.least_share * repliers
+
+
 class Ensembles(Stored):
     version: int = ENSEMBLE_VERSION
     cascade: ThreadEnsembleConfig | None = None
+    dispute: DisputeRule = DisputeRule(fewest_deniers=3, least_share=0.2)
     claim: ClaimEnsembleConfig | None = None

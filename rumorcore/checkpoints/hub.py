@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rumorcore.checkpoints.card import model_card
-from rumorcore.checkpoints.store import CARD, FILES, load_folder
+from rumorcore.checkpoints.store import CARD, FILES, READER_FILES, load_folder, reader_files
 from rumorcore.outputs import cannot_write, is_disk_error
 from rumorcore.schema.errors import CheckpointError, InputError, NetworkError
 
@@ -15,7 +15,8 @@ def download(hub_id: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
     with _hub_errors(hub_id, writing=False):
-        return Path(snapshot_download(hub_id, revision=revision, allow_patterns=list(FILES)))
+        wanted = [*FILES, *READER_FILES]
+        return Path(snapshot_download(hub_id, revision=revision, allow_patterns=wanted))
 
 
 def files_to_publish(folder: Path, hub_id: str) -> dict[str, bytes]:
@@ -24,7 +25,8 @@ def files_to_publish(folder: Path, hub_id: str) -> dict[str, bytes]:
 
     with _hub_errors(hub_id, writing=True):
         validate_repo_id(hub_id)
-    config = load_folder(folder, str(folder)).config
+    checkpoint = load_folder(folder, str(folder))
+    config = checkpoint.config
     if Path(config.encoder.name).is_absolute():
         raise CheckpointError(
             f"{folder} uses the encoder in the folder {config.encoder.name}, which no one else "
@@ -36,7 +38,7 @@ def files_to_publish(folder: Path, hub_id: str) -> dict[str, bytes]:
         written = (folder / CARD).read_text("utf-8")
         card = written.replace(f'Predictor(["{folder.name}"])', f'Predictor(["{hub_id}"])')
         card = card.replace(f"--model {folder.name}\n", f"--model {hub_id}\n")
-    return contents | {CARD: card.encode()}
+    return contents | {CARD: card.encode()} | reader_files(checkpoint)
 
 
 def publish(folder: Path, hub_id: str, private: bool = False) -> str:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from rumorcore.checkpoints import hub
 from rumorcore.checkpoints.config import ENSEMBLE_VERSION, Ensembles
-from rumorcore.checkpoints.store import Checkpoint, load_folder
+from rumorcore.checkpoints.store import PRETRAINED, Checkpoint, load_folder
 from rumorcore.models import NETWORKS, NLI_NAME, suggestion
 from rumorcore.schema.errors import CheckpointError
 
-PRETRAINED = Path(__file__).parents[1] / "pretrained"
 ENSEMBLE_FILE = PRETRAINED / "ensemble.json"
 _HUB_ID = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@(\S+))?")
 

@@ -12,6 +12,8 @@ from safetensors import SafetensorError
 from rumorcore.checkpoints.card import model_card
 from rumorcore.checkpoints.config import CHECKPOINT_VERSION, Config
 from rumorcore.features.featurizer import Featurizer, State
+from rumorcore.features.threads.featurizer import CascadeFeaturizer
+from rumorcore.features.threads.quick_pass import PINNED_KEY, PinnedHead
 from rumorcore.models import NETWORKS
 from rumorcore.models.base import Network
 from rumorcore.outputs import write_folder
@@ -21,6 +23,10 @@ from rumorcore.schema.errors import CheckpointError
 CONFIG, CARD, LOG = "config.json", "README.md", "log.csv"
 _WEIGHTS, _VALUES, _ARRAYS = "model.safetensors", "featurizer.json", "featurizer.safetensors"
 FILES = (CONFIG, CARD, _WEIGHTS, _VALUES, _ARRAYS)
+PRETRAINED = Path(__file__).parents[1] / "pretrained"
+STANCE_READER = "stance"
+"""The default's name, and the subfolder in which a thread checkpoint keeps its own copy."""
+READER_FILES = tuple(f"{STANCE_READER}/{name}" for name in FILES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +48,9 @@ class Checkpoint:
 def check_destination(folder: Path, overwrite: bool) -> None:
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
-    if folder.is_file() or not {path.name for path in folder.iterdir()} <= {*FILES, LOG}:
+    expected = {*FILES, LOG, STANCE_READER, *READER_FILES}
+    held = (path.relative_to(folder).as_posix() for path in folder.rglob("*"))
+    if folder.is_file() or not expected.issuperset(held):
         raise CheckpointError(f"{folder} already holds other files. Choose another folder.")
     if not overwrite:
         raise CheckpointError(
@@ -65,7 +73,27 @@ def save(checkpoint: Checkpoint, folder: Path, overwrite: bool = False, log: str
     contents[CARD] = model_card(config, folder.name).encode()
     if log:
         contents[LOG] = log.encode()
+    if folder.parent != PRETRAINED:  # the defaults share one reader
+        contents |= reader_files(checkpoint)
     write_folder(folder, contents)
+
+
+def reader_files(checkpoint: Checkpoint) -> dict[str, bytes]:
+    """The files of the stance reader that it pins, if it pins one, by their paths in its folder."""
+    head = checkpoint.featurizer.stance
+    return head.files if isinstance(head, PinnedHead) else {}
+
+
+def pinned_head(folder: Path, name: str) -> PinnedHead:
+    """The quick pass of the stance reader in a folder, as a thread checkpoint holds it."""
+    reader = load_folder(folder, name)
+    head = reader.featurizer.stance
+    if head is None:
+        raise CheckpointError(f"{name} is not a stance reader.")
+    if not (folder / CARD).is_file():
+        raise _damaged(name, f"{CARD} is missing")
+    files = {f"{STANCE_READER}/{file}": (folder / file).read_bytes() for file in FILES}
+    return PinnedHead(head.vocabulary, head.weight, head.bias, head.events, reader.digest, files)
 
 
 def read_config(folder: Path, name: str) -> Config:
@@ -106,7 +134,20 @@ def load_folder(folder: Path, name: str) -> Checkpoint:
         featurizer = kind.featurizer_type.from_state(state)
     except (RuntimeError, ValueError, KeyError, TypeError, SafetensorError) as error:
         raise _damaged(name, f"its weights do not fit its {CONFIG}") from error
+    if isinstance(featurizer, CascadeFeaturizer) and PINNED_KEY in state.values:
+        featurizer = featurizer.with_stance(_reader_of(folder, name, state.values[PINNED_KEY]))
     return Checkpoint(config, network.eval().requires_grad_(False), featurizer)
+
+
+def _reader_of(folder: Path, name: str, digest: str) -> PinnedHead:
+    """Its own copy or, without one, the default, which must be the very one it was trained with."""
+    place = folder if (folder / STANCE_READER).is_dir() else PRETRAINED
+    head = pinned_head(place / STANCE_READER, f"{name}/{STANCE_READER}")
+    if head.digest != digest:
+        raise _damaged(
+            name, f"the stance reader that it was trained with ({digest[:12]}) is missing"
+        )
+    return head
 
 
 def _damaged(name: str, how: str) -> CheckpointError:

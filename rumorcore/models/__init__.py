@@ -9,6 +9,7 @@ from rumorcore.models.ebgcn import EBGCN
 from rumorcore.models.get import GET
 from rumorcore.models.psin import PSIN
 from rumorcore.models.rvnn import BottomUpRvNN, TopDownRvNN
+from rumorcore.models.stance_reader import StanceReader
 from rumorcore.schema.errors import InputError
 
 NETWORKS: dict[str, type[Network]] = {
@@ -18,6 +19,7 @@ NETWORKS: dict[str, type[Network]] = {
     "ebgcn": EBGCN,
     "psin": PSIN,
     "baseline": Baseline,
+    "stance": StanceReader,
 }
 NLI_NAME = "nli"
 

@@ -1,6 +1,6 @@
 """The baseline: logistic regression on the source's text beside the mean of the replies'.
 
-Bags of words become two TF-IDF vectors instead, which is several points stronger than their mean.
+Bags of words are summed, damped and normalised instead, which is stronger than their mean.
 """
 
 import numpy as np
@@ -11,18 +11,23 @@ from torch import Tensor, nn
 from torch_geometric.utils import scatter
 
 from rumorcore.features.featurizer import Settings
-from rumorcore.features.threads.batch import ThreadBatch
+from rumorcore.features.threads.batch import META_WIDTH, ThreadBatch
 from rumorcore.features.threads.featurizer import CascadeFeaturizer
 from rumorcore.features.threads.thread import Thread
+from rumorcore.features.version_1.stance_head import STANCES
 from rumorcore.models.base import Network, Output, Shape
 
 _NEVER_SEEN = -30.0
 _BAG_LENGTH = 3.0  # at 1, the default penalty is too strong for so many rare words
 _THREADS_AT_ONCE = 200
+_META_COLUMNS = 2 * META_WIDTH + len(STANCES)
+_META_SCALE = 0.25  # about the length of an embedding, so that one penalty suits both
 
 
 class BaselineSettings(Settings):
     inverse_penalty: PositiveFloat = 1.0
+    meta: bool = False
+    """Whether it also reads what the networks do: stances and the features that have no topic."""
 
 
 class Baseline(Network):
@@ -35,16 +40,26 @@ class Baseline(Network):
 
     def __init__(self, shape: Shape, settings: BaselineSettings) -> None:
         super().__init__(shape, settings)
-        self.weight = nn.Parameter(torch.zeros(len(shape.labels), 2 * shape.sizes["text"]))
+        width = 2 * shape.sizes["text"] + (_META_COLUMNS if settings.meta else 0)
+        self.weight = nn.Parameter(torch.zeros(len(shape.labels), width))
         self.bias = nn.Parameter(torch.zeros(len(shape.labels)))
+        # Only the first release's checkpoints weigh words beyond what their featuriser does.
         self.idf = nn.Buffer(torch.ones(shape.sizes["text"]))
 
     def forward(self, data: ThreadBatch, topic: Tensor | None = None) -> Output:
         return Output(nn.functional.linear(self._design(data), self.weight, self.bias))
 
     def _design(self, data: ThreadBatch) -> Tensor:
-        """[threads, 2 × text width]: the source, then the replies."""
-        sides, text = 2 * data.batch + (data.parent >= 0), data.text
+        """[threads, columns]. Of each kind of feature, the source's and then the replies'."""
+        sides = 2 * data.batch + (data.parent >= 0)
+        columns = [self._text(data, sides)]
+        if self.settings.meta:
+            meta = scatter(data.meta, sides, 0, 2 * len(data), "mean").view(len(data), -1)
+            columns += [_META_SCALE * meta, data.stance_odds]
+        return torch.cat(columns, dim=1)
+
+    def _text(self, data: ThreadBatch, sides: Tensor) -> Tensor:
+        text = data.text
         if isinstance(text, Tensor):
             return scatter(text, sides, 0, 2 * len(data), "mean").view(len(data), -1)
         words = text.values.new_zeros(2 * len(data), len(self.idf))
@@ -56,11 +71,6 @@ class Baseline(Network):
         from sklearn.linear_model import LogisticRegression
 
         dense = isinstance(items[0].text, np.ndarray)
-        if not dense:
-            threads_with = sum(np.ravel(thread.text.sum(0)) > 0 for thread in items)
-            self.idf[: np.size(threads_with)] = torch.tensor(
-                1 + np.log((1 + len(items)) / (1 + threads_with))
-            )
         parts = [
             self._design(ThreadBatch.of(items[start : start + _THREADS_AT_ONCE])).numpy()
             for start in range(0, len(items), _THREADS_AT_ONCE)

@@ -37,8 +37,8 @@ class EBGCN(Network):
             direction,
             "reply",
             f"Inferred edge weight, {direction}",
-            "How much the last layer let pass along each reply. These are not probabilities, and "
-            "where they are alike the picture is too.",
+            "How much the last layer let pass along each reply: the product of both layers' "
+            "weights. These are not probabilities, and where they are alike the picture is too.",
         )
         for direction in _DIRECTIONS
     )
@@ -72,7 +72,7 @@ class EBGCN(Network):
                 edge_index = edge_index.flip(0)
 
             state = appended = x
-            adjacency = inferred = torch.ones(len(replies), device=x.device)
+            adjacency = torch.ones(len(replies), device=x.device)
             for layer, convolution in enumerate(convolutions.children()):
                 if self.inference:
                     inferred, loss = self.inference[layer](state, edge_index)
@@ -84,8 +84,10 @@ class EBGCN(Network):
                     appended = torch.cat([state, root.index_select(0, data.batch)], dim=1)
             pooled.append(global_mean_pool(appended, data.batch, len(data)))
             by_reply = torch.zeros(len(x), device=x.device)
-            by_reply[replies] = inferred.detach().float()
-            weights[direction] = Weights(by_reply, ceiling=self.settings.relations)
+            by_reply[replies] = adjacency.detach().float()
+            weights[direction] = Weights(
+                by_reply, ceiling=self.settings.relations ** len(self.inference)
+            )
 
         losses = {}
         if self.training and edge_losses:

@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 
 from rumorcore.features.featurizer import Settings
-from rumorcore.features.threads.batch import META_WIDTH, ThreadBatch
+from rumorcore.features.threads.batch import TOPIC_FREE_WIDTH, ThreadBatch
 from rumorcore.features.version_1.stance_head import STANCES
 from rumorcore.models.base import Shape
 from rumorcore.nn.text_projection import TextProjection
@@ -46,7 +46,7 @@ class PostInput(nn.Module):
             else None
         )
         self.text_channels = settings.text_width + settings.source_width
-        self.channels = self.text_channels + META_WIDTH * settings.meta
+        self.channels = self.text_channels + TOPIC_FREE_WIDTH * settings.meta
 
     def project(self, data: ThreadBatch) -> Tensor:
         text = self.text(data.text)
@@ -60,7 +60,7 @@ class PostInput(nn.Module):
 
     def forward(self, data: ThreadBatch) -> Tensor:
         text = self.project(data)
-        return torch.cat([text, data.meta], dim=1) if self.settings.meta else text
+        return torch.cat([text, data.topic_free], dim=1) if self.settings.meta else text
 
 
 class Classifier(nn.Module):

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch_geometric.utils import scatter
 
 from rumorcore.features.threads import edges
-from rumorcore.features.threads.batch import META_WIDTH, PROFILE_WIDTH, ThreadBatch
+from rumorcore.features.threads.batch import PROFILE_WIDTH, TOPIC_FREE_WIDTH, ThreadBatch
 from rumorcore.features.threads.featurizer import CascadeFeaturizer
 from rumorcore.models.base import Network, Output, Shape, View, Weights
 from rumorcore.models.posts import CascadeSettings, Classifier, PostInput
@@ -77,7 +77,7 @@ class PSIN(Network):
         super().__init__(shape, settings)
         width, heads = settings.width, settings.heads
         self.posts = PostInput(shape, settings)
-        self.post_gate = GatedText(self.posts.text_channels, META_WIDTH, width)
+        self.post_gate = GatedText(self.posts.text_channels, TOPIC_FREE_WIDTH, width)
         self.bios = TextProjection(shape.sizes["text"], settings.text_width, settings.text_dropout)
         self.account_gate = GatedText(settings.text_width, PROFILE_WIDTH, width)
         self.tree = nn.ModuleList(TreeGAT(width, heads, settings.max_levels) for _ in range(2))
@@ -128,7 +128,7 @@ class PSIN(Network):
     def _read_posts(
         self, data: ThreadBatch, ancestors: Tensor
     ) -> tuple[Tensor, dict[str, Weights]]:
-        x = self.post_gate(self.posts.project(data), data.meta)
+        x = self.post_gate(self.posts.project(data), data.topic_free)
         edge_index = edges.both_ways_with_loops(ancestors, len(x))
         levels_below = data.depth[edge_index[1]] - data.depth[edge_index[0]]
         for layer in self.tree:

@@ -17,3 +17,11 @@ def join_stages(odds: Tensor, rumors: Tensor, non_rumor: int) -> Tensor:
     return torch.cat(
         [rumors[:, :non_rumor], log_sigmoid(-odds)[:, None], rumors[:, non_rumor:]], dim=1
     )
+
+
+def among_rumors(logits: Tensor, rows: Tensor, non_rumor: int | None) -> Tensor:
+    """The logits [B, classes], with non-rumor ruled out where `rows` [B] is true."""
+    if non_rumor is None:
+        return logits
+    is_non_rumor = torch.arange(logits.size(1), device=logits.device) == non_rumor
+    return logits.masked_fill(rows[:, None] & is_non_rumor, -torch.inf)

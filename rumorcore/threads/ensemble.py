@@ -1,6 +1,6 @@
 """The cascade models, as one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from rumorcore.checkpoints.ensemble import Opinion, Outputs, averaged, in_order_of, run_members
 from rumorcore.checkpoints.locate import default_ensembles
@@ -11,20 +11,22 @@ from rumorcore.schema import Cascade, Prediction
 from rumorcore.schema.prediction import Replies
 from rumorcore.threads.notices import cascade_notices
 from rumorcore.threads.replies import replies_of
+from rumorcore.threads.stance_reading import StanceReading
 from rumorcore.threads.verdict import thread_prediction
 
 
 class ThreadEnsemble:
-    def __init__(
-        self, members: Sequence[LoadedModel], default_stance: Callable[[], LoadedModel]
-    ) -> None:
+    def __init__(self, members: Sequence[LoadedModel], stance_reader: LoadedModel) -> None:
         self.members = list(members)
-        self._default_stance = default_stance
+        self.stances = StanceReading.of(stance_reader)
         labels = members[0].checkpoint.labels
         voters = [member for member in members if member.checkpoint.labels == labels]
         configs = [member.checkpoint.config for member in voters]
         self._languages = sorted({code for config in configs for code in config.languages})
         self._platforms = sorted({name for config in configs for name in config.platforms})
+        self._reads_accounts = any(
+            view.on == "account" for member in members for view in member.network.shows
+        )
         self._ensemble = default_ensembles().cascade
         self._blended = self._ensemble and in_order_of(self._ensemble.members, voters)
 
@@ -41,11 +43,9 @@ class ThreadEnsemble:
     def read_replies(
         self, cascades: Sequence[Cascade], progress: Progress | None = None
     ) -> list[Replies]:
-        lender = self._default_stance()
-        threads = lender.checkpoint.featurizer(cascades, lender.encoder, progress)
-        return [
-            replies_of(*pair) for pair in zip(cascades, (t.stance for t in threads), strict=True)
-        ]
+        stances = self.stances(cascades, progress) if cascades else []
+        rule = default_ensembles().dispute
+        return [replies_of(*pair, rule) for pair in zip(cascades, stances, strict=True)]
 
     def predict(
         self, cascades: Sequence[Cascade], progress: Progress | None = None
@@ -53,12 +53,12 @@ class ThreadEnsemble:
         combined, outputs = self.run(cascades, progress)
         predictions = []
         for at, (cascade, replies) in enumerate(
-            zip(cascades, self.read_replies(cascades), strict=True)
+            zip(cascades, self.read_replies(cascades, progress), strict=True)
         ):
             cut = max(int(threads[at].cut.sum()) for threads in outputs.items.values())
             notices = [
                 *language_notices(cascade, self._languages),
-                *cascade_notices(cascade, cut, self._platforms),
+                *cascade_notices(cascade, cut, self._platforms, self._reads_accounts),
             ]
             plain = prediction_of(cascade, at, combined, outputs.opinions, notices)
             predictions.append(thread_prediction(plain, combined.record, replies))

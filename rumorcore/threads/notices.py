@@ -9,7 +9,9 @@ FEW_REPLIES = 5
 _PLATFORM_SPELLINGS = {"x": "twitter", "x.com": "twitter", "twitter.com": "twitter"}
 
 
-def cascade_notices(cascade: Cascade, cut: int, platforms: Collection[str]) -> Iterator[Notice]:
+def cascade_notices(
+    cascade: Cascade, cut: int, platforms: Collection[str], reads_accounts: bool
+) -> Iterator[Notice]:
     """`cut` is how many posts were longer than the encoder reads."""
     source = cascade.source
     replies = cascade.size - (not source.missing)
@@ -32,6 +34,9 @@ def cascade_notices(cascade: Cascade, cut: int, platforms: Collection[str]) -> I
         "text-cut": cut
         and f"The models read only the start of {counted(cut, 'long post')}. Nothing is cut "
         "anywhere else.",
+        "no-authors": reads_accounts
+        and not any(post.user for post in cascade.posts)
+        and "No post names its author, so the graph of accounts is empty and adds nothing.",
         "unread-media": media
         and "The source post has an image or video with no description. No model has read it.",
     }

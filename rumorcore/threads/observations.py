@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from rumorcore.checkpoints.locate import default_ensembles
+from rumorcore.checkpoints.store import PRETRAINED, STANCE_READER, read_config
 from rumorcore.features.version_1.normalisation import normalize
 from rumorcore.schema import Cascade, Post, Prediction
 from rumorcore.threads.replies import links_in
@@ -36,17 +36,26 @@ def observe(cascade: Cascade, prediction: Prediction) -> Observations:
         cascade: The thread.
         prediction: Its prediction, which holds the replies' stances.
     """
-    stances, ensemble = prediction.stances or {}, default_ensembles().cascade
+    stances = prediction.stances or {}
     links = ((link, post.id) for post in cascade.posts[1:] for link in links_in(post))
     authored = _grouped((post.user, post.id) for post in cascade.posts if post.user)
     return Observations(
         possible_denials=[post for post, stance in stances.items() if stance == "deny"],
         possible_questions=[post for post, stance in stances.items() if stance == "query"],
-        precision=ensemble.stance_precision if ensemble else {},
+        precision=_precision(),
         links=_grouped(links),
         active_accounts={user: posts for user, posts in authored.items() if len(posts) > 1},
         near_identical=_near_identical(cascade.posts),
     )
+
+
+def _precision() -> dict[str, float]:
+    """On real replies: the record has the counts, for every confidence."""
+    bands = read_config(PRETRAINED / STANCE_READER, STANCE_READER).record.bands
+    return {
+        stance: round(sum(band.right for band in own) / sum(band.cases for band in own), 3)
+        for stance, own in bands.items()
+    }
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

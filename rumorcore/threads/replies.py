@@ -4,32 +4,33 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from rumorcore.checkpoints.config import DisputeRule
+from rumorcore.checkpoints.locate import default_ensembles
 from rumorcore.features.version_1.normalisation import normalize
-from rumorcore.features.version_1.stance_head import STANCES, chosen_stances, post_texts
+from rumorcore.features.version_1.stance_head import STANCES
 from rumorcore.schema import Cascade, Post, Prediction
 from rumorcore.schema.prediction import Dispute, Replies
 from rumorcore.text.links import LINK
 
-_FEWEST_DENIERS, _LEAST_SHARE = 2, 0.2
 _LINK_BONUS = 0.1
 
 
-def replies_of(cascade: Cascade, probabilities: np.ndarray) -> Replies:
+def replies_of(cascade: Cascade, probabilities: np.ndarray, rule: DisputeRule) -> Replies:
     """From the reader's probabilities [posts, stances], and the case's review."""
     reviewed = cascade.review.stances if cascade.review else {}
-    chosen = chosen_stances(probabilities, post_texts(cascade))
     stances, sureness, corrected = {}, {}, {}
-    for post, row, own in zip(cascade.posts, probabilities, chosen, strict=True):
+    for post, row in zip(cascade.posts, probabilities, strict=True):
         if post.parent and not post.missing:
-            stances[post.id] = reviewed.get(post.id, STANCES[own])
-            sureness[post.id] = 1.0 if post.id in reviewed else round(float(row[own]), 3)
-            if stances[post.id] != STANCES[own]:
-                corrected[post.id] = STANCES[own]
+            read = STANCES[row.argmax()]
+            stances[post.id] = reviewed.get(post.id, read)
+            sureness[post.id] = 1.0 if post.id in reviewed else round(float(row.max()), 3)
+            if stances[post.id] != read:
+                corrected[post.id] = read
     return Replies(
         stances=stances,
         stance_probabilities=sureness,
         corrected_stances=corrected,
-        dispute=dispute_of(cascade, stances, bool(corrected)),
+        dispute=dispute_of(cascade, stances, bool(corrected), rule),
     )
 
 
@@ -39,14 +40,17 @@ def account_of(post: Post) -> tuple[str, str]:
 
 
 def is_disputed(deniers: int, repliers: int) -> bool:
-    return deniers >= _FEWEST_DENIERS and deniers >= _LEAST_SHARE * repliers
+    """By the rule that was measured for the default stance reader."""
+    return default_ensembles().dispute.holds(deniers, repliers)
 
 
-def dispute_of(cascade: Cascade, stances: Mapping[str, str], corrected: bool) -> Dispute:
+def dispute_of(
+    cascade: Cascade, stances: Mapping[str, str], corrected: bool, rule: DisputeRule
+) -> Dispute:
     replies = [post for post in cascade.posts if post.id in stances]
     repliers = len({account_of(post) for post in replies})
     deniers = len({account_of(post) for post in replies if stances[post.id] == "deny"})
-    disputed = is_disputed(deniers, repliers)
+    disputed = rule.holds(deniers, repliers)
     return Dispute(
         disputed=disputed,
         deniers=deniers,
@@ -54,7 +58,19 @@ def dispute_of(cascade: Cascade, stances: Mapping[str, str], corrected: bool) ->
         headline=_headline(disputed, deniers, repliers),
         record="This follows the reviewer's corrections, so no measured record applies."
         if corrected
-        else "How such threads turned out has not been measured.",
+        else _record(rule, disputed),
+    )
+
+
+def _record(rule: DisputeRule, disputed: bool) -> str:
+    labels = rule.disputed if disputed else rule.undisputed
+    total = sum(labels.values())
+    if not total:
+        return "How such threads turned out has not been measured."
+    false, true = labels["false"] / total, labels["true"] / total
+    return (
+        f"Of {total:,} {'disputed' if disputed else 'undisputed'} threads on Twitter, {false:.0%} "
+        f"were false and {true:.0%} true. The rest were unverified or no rumor."
     )
 
 

@@ -1,6 +1,7 @@
 """A thread's headline, which names a label only where that has been better than guessing."""
 
 import math
+from collections.abc import Mapping
 
 from rumorcore.checkpoints.record import TrackRecord
 from rumorcore.schema.prediction import Prediction, Replies
@@ -29,9 +30,15 @@ def _reason_to_abstain(verdict: Prediction, record: TrackRecord | None) -> str |
         return "The source post is absent, so there is no claim to judge."
     if verdict.confidence < max(verdict.probabilities.values()):
         return "The models are split on whether this is a rumor at all."
-    if record and not beats_guessing(record, verdict.label, verdict.confidence):
+    if record and not names_label(record, verdict.label, verdict.probabilities):
         return f"The likeliest label is no surer than a guess. {verdict.record}"
     return None
+
+
+def names_label(record: TrackRecord, label: str, probabilities: Mapping[str, float]) -> bool:
+    """Whether a headline may name it: it leads the chart, and its record beats guessing."""
+    confidence = probabilities[label]
+    return confidence == max(probabilities.values()) and beats_guessing(record, label, confidence)
 
 
 def beats_guessing(record: TrackRecord, label: str, confidence: float) -> bool:

@@ -20,7 +20,9 @@ from rumorcore.training.splits import Split
 def baseline_recipe(recipe: Recipe) -> Recipe:
     changes = {"weighting": recipe.training.weighting}
     features = recipe.features.model_dump()
-    return load_recipe("baseline").changed({"features": features, "training": changes})
+    network = {"meta": recipe.network["meta"]}
+    tables = {"features": features, "network": network, "training": changes}
+    return load_recipe("baseline").changed(tables)
 
 
 def baseline_outputs(

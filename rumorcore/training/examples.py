@@ -77,6 +77,18 @@ class Examples:
         """Non-rumor weighs as much as the rumor classes together."""
         return [len(self.labels) - 1.0 if label == NON_RUMOR else 1.0 for label in self.labels]
 
+    @cached_property
+    def only_rumors(self) -> np.ndarray:
+        """True for the cases of a corpus of rumors alone, if another corpus has both kinds.
+
+        They teach a rumor's class. Asked "rumor or not", a model would learn to spot the corpus.
+        """
+        is_rumor = np.array([label != NON_RUMOR for label in self.labels])[self.targets]
+        kinds = {name: set(is_rumor[self.corpus == name].tolist()) for name in set(self.corpus)}
+        if len(self.labels) < 3 or {True, False} not in kinds.values():
+            return np.zeros(len(self), dtype=bool)
+        return np.isin(self.corpus, [name for name, found in kinds.items() if found == {True}])
+
     def topics(self, rows: np.ndarray) -> np.ndarray:
         """Each case's event among these rows, or -1.
 

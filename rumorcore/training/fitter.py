@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,15 +20,16 @@ from rumorcore.runtime.devices import choose_device
 from rumorcore.runtime.encoder import DEFAULT_ENCODER, Encoder
 from rumorcore.runtime.transformer import Pretrained, Progress
 from rumorcore.training.examples import Examples
+from rumorcore.training.labelled_replies import story_of
 from rumorcore.training.loop import Hardware, fit_network
 from rumorcore.training.recipe import Recipe
 from rumorcore.training.run_key import digest_of, run_key
 from rumorcore.training.splits import Split
-from rumorcore.training.stance_source import StanceHeads
+from rumorcore.training.stance_source import StanceHeads, rumoureval_in
 from rumorcore.training.task import History, Part, TrainingData, best_epoch
 
 StanceSource = Callable[[Collection[str]], StanceHead | None]
-"""Gives a stance head that has seen none of these events, if there is one."""
+"""Gives a stance head that has seen none of these stories, if there is one."""
 
 
 class Features(NamedTuple):
@@ -132,7 +134,8 @@ class Fitter:
 
         def part(rows: np.ndarray) -> Part:
             weights = examples.weights(rows, settings.weighting)
-            return Part([items[at] for at in rows], examples.targets[rows], weights, topics[rows])
+            chosen, targets = [items[at] for at in rows], examples.targets[rows]
+            return Part(chosen, targets, weights, topics[rows], examples.only_rumors[rows])
 
         scored = {"validation": part(split.validation)} if split.validation.size else {}
         if run.watch_test:
@@ -148,8 +151,8 @@ class Fitter:
         cases: list[Any] = [examples.cases[at] for at in split.train]
         fitted = recipe.network_type.featurizer_type.fit(cases, recipe.features, self.encoder)
         if isinstance(fitted, CascadeFeaturizer) and not fitted.vocabulary:
-            held_out = examples.events[np.concatenate([split.validation, split.test])]
-            return fitted.with_stance(self.stance(frozenset(held_out.tolist())))
+            held_out = (examples.cases[at] for at in (*split.validation, *split.test))
+            return fitted.with_stance(self.stance(frozenset(map(story_of, held_out))))
         return fitted
 
     def _features(self, examples: Examples, featurizer: Featurizer) -> Features:
@@ -171,14 +174,13 @@ def make_fitter(
     processes: int = 1,
     data_folder: Path | None = None,
     *,
-    refit_stance: bool = False,
     verbose: bool = False,
     progress: Progress | None = None,
 ) -> Fitter:
     """A fitter from a user's choices, which keeps its embeddings on disk."""
     hardware = Hardware(choose_device(device), processes)
     loaded = Encoder(encoder, hardware.device, DiskCache())
-    stance = StanceHeads(loaded, data_folder, refit_stance)
+    stance = StanceHeads(loaded, partial(rumoureval_in, data_folder))
     return Fitter(loaded, hardware, stance, verbose, progress)
 
 

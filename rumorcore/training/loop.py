@@ -140,7 +140,7 @@ def _callbacks(task: Task, folder: Path, shows_bar: bool) -> list[Callback]:
         ]
     callbacks.append(saver(Path(_LAST).stem))
     if settings.average_epochs:
-        cases = settings.cases_per_epoch or len(task.data.train.items)
+        cases = settings.epoch_size(len(task.data.train.items))
         decay = 1 - 1 / max(math.ceil(cases / settings.batch_size) * settings.average_epochs, 1)
         callbacks.append(WeightAveraging(multi_avg_fn=partial(_average, decay)))
     if shows_bar:

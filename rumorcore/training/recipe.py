@@ -35,7 +35,8 @@ class TrainingSettings(Settings):
     loss: Literal["cross-entropy", "squared-error"] = "cross-entropy"
     weighting: Literal["none", "classes", "events"] = "none"
     cases_per_epoch: NonNegativeInt = 0
-    """0 for as many as there are."""
+    """0 for as many as there are, or `fewest_per_epoch` if that is more."""
+    fewest_per_epoch: NonNegativeInt = 0
     average_epochs: NonNegativeFloat = 0.0
     """Above 0, the weights kept are a moving average over about this many epochs."""
     prefixes: Share = 0.0
@@ -47,6 +48,10 @@ class TrainingSettings(Settings):
     final_fit: bool = True
     """Whether the weights that are saved are trained again on every case, once it is scored."""
     seed: NonNegativeInt = 0
+
+    def epoch_size(self, cases: int) -> int:
+        """How many draws an epoch makes from this many cases."""
+        return self.cases_per_epoch or max(cases, self.fewest_per_epoch)
 
 
 class Recipe(Settings):

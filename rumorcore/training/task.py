@@ -15,6 +15,7 @@ from torch.utils.data import DataLoader
 from rumorcore.checkpoints.calibration import choose_labels
 from rumorcore.features.featurizer import Featurizer
 from rumorcore.models.base import Network
+from rumorcore.nn.two_stage import among_rumors
 from rumorcore.training import metrics
 from rumorcore.training.recipe import TrainingSettings
 
@@ -31,6 +32,8 @@ class Part:
     targets: np.ndarray
     weights: np.ndarray
     topics: np.ndarray
+    only_rumors: np.ndarray
+    """The cases that are not asked whether they are rumors."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class TrainingData:
 
     def epoch(self, settings: TrainingSettings, chance: np.random.Generator) -> np.ndarray:
         """Cases are drawn by weight, evenly spaced so that equal weights give each case once."""
-        count = settings.cases_per_epoch or len(self.train.items)
+        count = settings.epoch_size(len(self.train.items))
         order = chance.permutation(len(self.train.items))
         ends = self.train.weights[order].cumsum()
         points = (np.arange(count) + chance.random()) * ends[-1] / count
@@ -90,14 +93,14 @@ class Task(LightningModule):
         rows = rows[: len(rows) // processes * processes][self.global_rank :: processes]
         chance = np.random.default_rng([settings.seed, self.current_epoch, 1 + self.global_rank])
 
-        def collate(chosen: list[int]) -> tuple[Any, Tensor, Tensor]:
+        def collate(chosen: list[int]) -> tuple[Any, ...]:
             torch.manual_seed(int(chance.integers(1 << 31)))
             items = [
                 featurizer.augment(part.items[at], chance, settings.prefixes, settings.hide)
                 for at in chosen
             ]
-            targets, topics = torch.tensor(part.targets[chosen]), torch.tensor(part.topics[chosen])
-            return featurizer.collate(items), targets, topics
+            known = (part.targets, part.topics, part.only_rumors)
+            return featurizer.collate(items), *(torch.tensor(values[chosen]) for values in known)
 
         return DataLoader(
             rows.tolist(), max(settings.batch_size // processes, 1), collate_fn=collate
@@ -116,13 +119,14 @@ class Task(LightningModule):
         self._started = time.perf_counter()
 
     def training_step(self, batch: Any) -> Tensor:
-        inputs, targets, topics = batch
+        inputs, targets, topics, only_rumors = batch
         output = self.network(inputs, topics)
+        logits = among_rumors(output.logits, only_rumors, self.network.shape.non_rumor)
         if self.settings.loss == "squared-error":
-            wanted = torch.nn.functional.one_hot(targets, output.logits.size(1))
-            loss = (output.logits.softmax(1) - wanted).square().sum(1).mean()
+            wanted = torch.nn.functional.one_hot(targets, logits.size(1))
+            loss = (logits.softmax(1) - wanted).square().sum(1).mean()
         else:
-            loss = torch.nn.functional.cross_entropy(output.logits, targets)
+            loss = torch.nn.functional.cross_entropy(logits, targets)
         self._losses.append(loss.detach())
         return self.network.label_loss_weight * loss + sum(output.losses.values())
 
@@ -144,7 +148,9 @@ class Task(LightningModule):
         }
         labels = self.network.shape.labels
         for at, (name, part) in enumerate(self.data.scored.items()):
-            log_p = torch.cat(self._logits[at]).float().log_softmax(1).numpy()
+            logits, only_rumors = torch.cat(self._logits[at]), torch.tensor(part.only_rumors)
+            logits = among_rumors(logits.float(), only_rumors, self.network.shape.non_rumor)
+            log_p = logits.log_softmax(1).numpy()
             matrix = metrics.confusion(
                 part.targets, choose_labels(np.exp(log_p), labels), len(labels)
             )

@@ -64,7 +64,9 @@ def train_checkpoint(
 
         rows, outputs = split.validation, [validated.on(split.validation)]
         weights = examples.weights(rows, recipe.training.weighting)
-        calibration = fit_blend(outputs, targets[rows], weights, labels)
+        calibration = fit_blend(
+            outputs, targets[rows], weights, labels, only_rumors=examples.only_rumors[rows]
+        )
         thresholds = choose_thresholds(
             calibration(outputs, labels), targets[rows], examples.corpus[rows], labels
         )

@@ -6,7 +6,7 @@ from huggingface_hub import ModelCard, constants
 
 from rumorcore import Predictor
 from rumorcore.checkpoints.locate import default_names, load_checkpoint
-from rumorcore.checkpoints.store import FILES
+from rumorcore.checkpoints.store import FILES, READER_FILES
 from rumorcore.runtime.transformer import Pretrained
 from rumorcore.schema.errors import CheckpointError, NetworkError, OutputError
 from tests.support.cases import example
@@ -48,7 +48,7 @@ def test_a_published_model_loads_by_id_and_predicts_the_same(
     assert cli("publish", own_model, "demo/model", "--private").code == 0
     repository = hub.repositories["demo/model"]
     ((oid, files),) = repository.commits.items()
-    assert repository.private and files.keys() == set(FILES)
+    assert repository.private and files.keys() == {*FILES, *READER_FILES}
     card = ModelCard(files["README.md"].decode())
     assert card.data.library_name == "rumorcore" and "--model demo/model" in card.text
 

@@ -1,6 +1,5 @@
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,7 +18,7 @@ from rumorcore.schema.fields import CASCADE_LABELS
 from tests.support.cases import example
 
 
-@pytest.mark.parametrize("name", default_names())
+@pytest.mark.parametrize("name", [name for name in default_names() if name != "stance"])
 def test_saving_and_loading_changes_no_prediction(name, predictor, tmp_path):
     save(load_checkpoint(name), tmp_path / "copy")
     case = example("bridge" if NETWORKS[name].reads == "cascade" else "bridge-claim")
@@ -30,7 +29,8 @@ def test_saving_and_loading_changes_no_prediction(name, predictor, tmp_path):
 def test_the_defaults_are_small_and_are_the_ensembles_members():
     ensembles = default_ensembles()
     members = ensembles.cascade.members | {"get": ensembles.claim.members["get"]}
-    assert members == {name: load_checkpoint(name).digest for name in default_names()}
+    assert members == {name: load_checkpoint(name).digest for name in members}
+    assert set(default_names()) == {*members, "stance"}
     assert sum(path.stat().st_size for path in PRETRAINED.rglob("*")) < 25_000_000
 
 
@@ -50,7 +50,7 @@ def change_config(folder, change):
             lambda at: change_config(at, lambda c: c["recipe"]["network"].update(width=3)),
             "do not fit",
         ),
-        (lambda at: change_config(at, lambda c: c.update(format_version=2)), "newer rumorcore"),
+        (lambda at: change_config(at, lambda c: c.update(format_version=99)), "newer rumorcore"),
     ],
 )
 def test_loading_is_strict(harm, cause, tmp_path):
@@ -68,7 +68,7 @@ def test_a_save_that_fails_leaves_the_old_checkpoint_whole(tmp_path, monkeypatch
     save(load_checkpoint("ebgcn"), tmp_path / "own")
     with pytest.raises(CheckpointError, match="--overwrite"):
         save(load_checkpoint("psin"), tmp_path / "own")
-    monkeypatch.setattr(Path, "write_bytes", lambda *_: 1 / 0)
+    monkeypatch.setattr("rumorcore.outputs.write_file", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         save(load_checkpoint("psin"), tmp_path / "own", overwrite=True)
     assert load_checkpoint(str(tmp_path / "own")).config.model == "ebgcn"

@@ -18,7 +18,7 @@ CASES = {
 }
 
 
-@pytest.fixture(params=NETWORKS)
+@pytest.fixture(params=[n for n, kind in NETWORKS.items() if kind.gives == "verdict"])
 def setting(request, predictor):
     """A fresh network, its featuriser and some items."""
     kind = NETWORKS[request.param]

@@ -105,7 +105,7 @@ def test_edge_inference_and_its_consistency_loss(x):
     weight, loss = layer(x, EDGES[:, :1])
     g = layer_norm(leaky_relu(layer.convolution((x[1] - x[0]).abs())).view(3, 5), [5])
     logits = torch.stack([layer.weight[t] @ g[t] + layer.bias[t] for t in range(3)])
-    mean, log_variance = (layer.gaussian * g).sum(-1)
+    mean, log_variance = layer.gaussian @ g.flatten()
     torch.manual_seed(1)
     q = (mean + log_variance.exp().sqrt() * torch.randn(3)).softmax(0)
     assert_close(weight[0], logits.sigmoid().sum())

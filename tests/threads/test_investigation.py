@@ -85,4 +85,4 @@ def test_weights_are_tied_to_posts_and_accounts(predictor, bridge):
     assert list(views["posts"].values) == [post.id for post in bridge.posts]
     assert views["accounts"].values.keys() == bridge.account_names().keys()
     assert set(bridge.follows) <= views["ties"].values.keys()
-    assert predictor.explain(bridge, "ebgcn")["top-down"].ceiling == 3
+    assert predictor.explain(bridge, "ebgcn")["top-down"].ceiling == 3 * 3

@@ -23,7 +23,7 @@ def share_right(predictor, model, cases):
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
-@pytest.mark.parametrize("name", NETWORKS)
+@pytest.mark.parametrize("name", [n for n, kind in NETWORKS.items() if kind.gives == "verdict"])
 def test_every_model_learns_a_users_own_classes(name, device, cli, predictor, tmp_path):
     make, out = MAKERS[NETWORKS[name].reads], tmp_path / "model"
     data = write_lines(tmp_path / "data.jsonl", make(500))

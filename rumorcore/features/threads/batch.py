@@ -16,7 +16,8 @@ from rumorcore.features.version_1.cues import LIKENESS_WIDTH, WORDING_WIDTH
 from rumorcore.features.version_1.stance_head import STANCES
 
 PROFILE_WIDTH = 2 * PROFILE_FIELDS
-META_WIDTH = 7 + PROFILE_WIDTH + WORDING_WIDTH + LIKENESS_WIDTH + len(STANCES)
+META_WIDTH = 7 + PROFILE_WIDTH + WORDING_WIDTH + LIKENESS_WIDTH
+TOPIC_FREE_WIDTH = META_WIDTH + len(STANCES)
 
 # Fixed rather than fitted, so that no scaling can carry anything from one split to another.
 _PROFILE_CENTRE = np.array([7.0, 6.0, 8.5, 6.5, 0.0])
@@ -33,6 +34,8 @@ class ThreadBatch(Tensors):
     """[N, text width]"""
     meta: Tensor
     """[N, META_WIDTH]: what carries no topic. Each optional value has a flag for "known"."""
+    stance: Tensor
+    """[N, stances]: each reply's probabilities. Zero for a source or a stand-in."""
     parent: Tensor
     depth: Tensor
     batch: Tensor
@@ -62,15 +65,17 @@ class ThreadBatch(Tensors):
         return self.depth.argsort(stable=True).split(self.depth.bincount().tolist())
 
     @cached_property
+    def topic_free(self) -> Tensor:
+        """[N, TOPIC_FREE_WIDTH]: `meta`, and how far each stance is from an even chance."""
+        excess = self.stance - self.stance.mean(1, keepdim=True)
+        return torch.cat([self.meta, _STANCE_GAIN * excess], dim=1)
+
+    @cached_property
     def stance_odds(self) -> Tensor:
         """[B, stances]: the log of each stance's share of the replies, against an even split."""
-        totals = self.meta.new_zeros(len(self), 1 + len(STANCES))
-        answers = (self.parent >= 0) * (1 - self.meta[:, 1])
-        totals.index_add_(
-            0, self.batch, torch.column_stack([answers, self.meta[:, -len(STANCES) :]])
-        )
-        excess = totals[:, 1:] / _STANCE_GAIN / (totals[:, :1] + _NEUTRAL_REPLIES)
-        return torch.log1p(len(STANCES) * excess)
+        totals = self.stance.new_full((len(self), len(STANCES)), _NEUTRAL_REPLIES / len(STANCES))
+        totals.index_add_(0, self.batch, self.stance)
+        return (totals / totals.mean(1, keepdim=True)).log()
 
     @classmethod
     def of(cls, threads: Sequence[Thread], /) -> Self:
@@ -109,12 +114,12 @@ class ThreadBatch(Tensors):
                 _with_known_flags(np.log1p(joined("delay").clip(0, 1e6))[:, None] / 5 - 1),
                 np.vstack([profile, np.zeros(PROFILE_WIDTH)])[author],
                 joined("cues"),
-                (joined("stance") - 1 / len(STANCES)) * has_stance * _STANCE_GAIN,
             ]
         )
         return cls(
             text=_stacked([thread.text for thread in threads]),
             meta=torch.from_numpy(meta).float(),
+            stance=torch.from_numpy(joined("stance") * has_stance).float(),
             parent=torch.from_numpy(parent),
             depth=torch.from_numpy(joined("depth")),
             batch=owners(sizes),

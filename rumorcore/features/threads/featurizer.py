@@ -1,7 +1,9 @@
 """Cascades to threads, with either embeddings or bags of words for their text."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +11,8 @@ import numpy as np
 from rumorcore.features.bags import Vocabulary
 from rumorcore.features.featurizer import FeatureSettings, Featurizer, State
 from rumorcore.features.threads.batch import ThreadBatch
+from rumorcore.features.threads.quick_pass import PINNED_KEY, PinnedHead, head_from, head_state
+from rumorcore.features.threads.reply_text import in_own_words
 from rumorcore.features.threads.thread import Thread, accounts_of, structure_of
 from rumorcore.features.version_1.cues import LIKENESS_WIDTH, WORDING_WIDTH
 from rumorcore.features.version_1.normalisation import normalize
@@ -16,6 +20,9 @@ from rumorcore.features.version_1.stance_head import STANCES, StanceHead, encode
 from rumorcore.runtime.encoder import Encoder
 from rumorcore.runtime.transformer import Progress
 from rumorcore.schema import Cascade
+from rumorcore.schema.errors import InputError
+
+_NUMBERED_WORD = re.compile(r"w\d+")
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,8 @@ class CascadeFeaturizer(Featurizer):
     width: int
     vocabulary: Vocabulary | None = None
     stance: StanceHead | None = None
+    drops_quotes: bool = True
+    """False in the first release's checkpoints, which read quoted lines as the replier's."""
 
     collate = staticmethod(ThreadBatch.of)
 
@@ -43,8 +52,9 @@ class CascadeFeaturizer(Featurizer):
         self, cases: Sequence[Cascade], encoder: Encoder, progress: Progress | None = None
     ) -> list[Thread]:
         accounts = [accounts_of(case) for case in cases]
+        worded = [*map(in_own_words, cases)] if self.drops_quotes else cases
         bios = [normalize(account.description) for own in accounts for account in own]
-        by_post, bio = self._read_text(cases, bios, encoder, progress)
+        by_post, bio = self._read_text(worded, bios, encoder, progress)
         threads, post, account = [], 0, 0
         for case, own in zip(cases, accounts, strict=True):
             posts = slice(post, post := post + len(case.posts))
@@ -67,7 +77,12 @@ class CascadeFeaturizer(Featurizer):
             "cut": np.zeros(count, dtype=bool),
         }
         if self.vocabulary:
-            texts = (text for case in cases for text in post_texts(case))
+            texts = [text for case in cases for text in post_texts(case)]
+            if self._knows_numbers_only and not _are_numbered(" ".join(texts).split()):
+                raise InputError(
+                    "This model was trained on a corpus whose words are replaced by numbers, so it "
+                    "cannot read text. Choose a model that was trained on text."
+                )
             by_post["text"] = self.vocabulary.transform(texts)
             return by_post, self.vocabulary.transform(bios)
         posts = encode_posts(cases, encoder, progress)
@@ -75,6 +90,12 @@ class CascadeFeaturizer(Featurizer):
         if self.stance:
             by_post["stance"] = self.stance.probabilities(posts)
         return by_post, encoder.encode(bios, progress).vectors if bios else posts.vectors[:0]
+
+    @cached_property
+    def _knows_numbers_only(self) -> bool:
+        """As in Twitter15 and Twitter16, whose vocabulary was never released."""
+        terms = self.vocabulary.terms if self.vocabulary else []
+        return bool(terms) and _are_numbered(terms)
 
     def augment(
         self, item: Thread, chance: np.random.Generator, prefixes: float, hide: float
@@ -89,28 +110,26 @@ class CascadeFeaturizer(Featurizer):
 
     def state(self) -> State:
         values: dict[str, Any] = {"width": self.width}
+        if self.drops_quotes:
+            values["drops_quotes"] = True
         if self.vocabulary:
             values["vocabulary"] = asdict(self.vocabulary)
-        if not self.stance:
-            return State(values, {})
-        values["stance"] = {
-            "vocabulary": asdict(self.stance.vocabulary),
-            "events": self.stance.events,
-        }
-        return State(values, {"stance_weight": self.stance.weight, "stance_bias": self.stance.bias})
+        if isinstance(self.stance, PinnedHead):
+            return State(values | {PINNED_KEY: self.stance.digest}, {})
+        stance = head_state(self.stance) if self.stance else State({}, {})
+        return State(values | stance.values, stance.arrays)
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        values, arrays = state
-        stance = values.get("stance")
+        """One that pins a stance reader is whole only once it is given it, by `with_stance`."""
+        values = state.values
         return cls(
             width=values["width"],
             vocabulary=Vocabulary(**values["vocabulary"]) if "vocabulary" in values else None,
-            stance=stance
-            and StanceHead(
-                Vocabulary(**stance["vocabulary"]),
-                arrays["stance_weight"],
-                arrays["stance_bias"],
-                stance["events"],
-            ),
+            stance=head_from(state) if "stance" in values else None,
+            drops_quotes=values.get("drops_quotes", False),
         )
+
+
+def _are_numbered(words: Iterable[str]) -> bool:
+    return all(map(_NUMBERED_WORD.fullmatch, words))

@@ -1,4 +1,4 @@
-"""What the stance reader is given of a reply and of its source."""
+"""What the stance reader is given of a reply."""
 
 import html
 from functools import lru_cache
@@ -6,7 +6,7 @@ from functools import lru_cache
 import regex
 
 from rumorcore.runtime.cache import REMEMBERED_TEXTS
-from rumorcore.schema import Post
+from rumorcore.schema import Cascade, Post
 from rumorcore.text.links import LINK, MENTION
 
 _QUOTED_LINE = regex.compile(r"^[ \t]*(?:>|&gt;)(?!!).*\n?", regex.MULTILINE)
@@ -18,6 +18,15 @@ def own_words(reply: Post) -> str:
     """Without the lines that it quotes, and with the titles of the pages that it links to."""
     titles = (shown.text for shown in reply.attachments if shown.kind == "link" and shown.text)
     return "\n".join([_QUOTED_LINE.sub("", reply.text), *titles])
+
+
+def in_own_words(cascade: Cascade) -> Cascade:
+    """The same thread, in which each reply's text is `own_words`."""
+    replies = [
+        post if (words := own_words(post)) == post.text else post.model_copy(update={"text": words})
+        for post in cascade.posts[1:]
+    ]
+    return cascade.model_copy(update={"posts": [cascade.source, *replies]})
 
 
 @lru_cache(maxsize=REMEMBERED_TEXTS)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import regex
 from scipy.special import softmax
 
 from rumorcore.features.bags import Vocabulary
@@ -15,26 +14,6 @@ from rumorcore.runtime.transformer import Progress
 from rumorcore.schema import Cascade
 
 STANCES = ("support", "deny", "query", "comment")
-
-_UNTRUE = (
-    "fake|false|untrue|hoax|lie|lies|bullshit|bs|nonsense|wrong|incorrect|made up|photoshopped"
-    "|doctored|staged|misleading|satire"
-)
-# In normalised text, where "it's" is "it ' s" and "isn't" is "isn ' t".
-_PLAIN_DENIAL = regex.compile(
-    rf"(?:^|[.!] |\b(?:is|was|are|were|s|its|thats) (?:(?:an?|all|just|\w+ly) )*)(?:{_UNTRUE})\b"
-    r"|\b(?:not|t|isnt) (?:\w+ly )?(?:true|real|correct|accurate)\b"
-    r"|\b(?:debunked|fake news|never happened|no truth|stop (?:lying|spreading))\b"
-)
-
-
-def chosen_stances(probabilities: np.ndarray, texts: Sequence[str]) -> np.ndarray:
-    """The most probable, except that a reply which plainly calls something false is a denial.
-
-    The head misses some of those, because RumourEval has few and calls many of them comments.
-    """
-    denies = [bool(_PLAIN_DENIAL.search(text)) and not text.endswith("?") for text in texts]
-    return np.where(denies, STANCES.index("deny"), probabilities.argmax(1))
 
 
 @dataclass(frozen=True)

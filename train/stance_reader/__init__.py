@@ -1,0 +1,1 @@
+"""Builds the stance reader, and measures it."""

@@ -1,0 +1,3 @@
+from train.stance_reader.build import main
+
+main()
