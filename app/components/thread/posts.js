@@ -95,8 +95,10 @@ function conversationRow(parent, post, page) {
 function details(row, post, page) {
   const { data, act } = page;
   for (const [kind, text, address] of post.attached ?? []) {
+    const isCited = post.links?.includes(address);
+    if (isCited && !text) continue;
     const attached = element(row, "div", "attached", `${ATTACHED_WORDS[kind]}: ${text} `);
-    if (address && !post.links?.includes(address)) link(attached, address);
+    if (address && !isCited) link(attached, address);
   }
   citedLinks(row, post);
   const about = element(row, "div", "about", [post.time, data.facts[post.id]].filter(Boolean).join(" · "));
