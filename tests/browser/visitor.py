@@ -74,7 +74,7 @@ class Visitor:
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
 
     def picture(self, number=0):
-        own = self.page.locator(".picture").nth(number)
+        own = self.page.locator(".picture:visible").nth(number)
         expect(own.locator("canvas")).to_be_visible()
         return own
 
@@ -105,4 +105,4 @@ class Visitor:
 
     @property
     def selected_post(self):
-        return self.page.locator(".st-key-selected-post .rc-text").first
+        return self.page.locator(".row.selected > .text, .st-key-selected-post .rc-text").first
