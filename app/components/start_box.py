@@ -15,6 +15,7 @@ from rumorcore.readers import Upload, links, read
 from rumorcore.schema import Case, Claim, Review
 
 _JSON = re.compile(r"\{|\[\s*[{\[]")
+_INDENTED = re.compile(r"\n[^\S\n]+\S")
 _EXAMPLES = {"bridge-claim": "A claim with evidence", "bridge": "A thread with replies"}
 
 
@@ -83,6 +84,12 @@ def _from_text(text: str) -> Intake | Case:
             return Claim(claim="", evidence=[links.read_page(words)], review=Review())
     if _JSON.match(words):
         return Intake.of_text(text)
-    if "\n" in words and (found := Intake.of_text(text)).cases:
+    if "\n" in words and _holds_threads(words, found := Intake.of_text(text)):
         return found
     return Claim(claim=words, evidence=[])
+
+
+def _holds_threads(words: str, found: Intake) -> bool:
+    """Bare lines are one post's paragraphs. A thread has indents, columns or a chat's times."""
+    is_timed = any(case.kind == "cascade" and case.source.time for case in found.cases)
+    return bool(found.cases and (_INDENTED.search(words) or found.tables or is_timed))

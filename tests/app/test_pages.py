@@ -1,100 +1,102 @@
-import gc
-import weakref
+"""Home and the claim's page, without a browser."""
+
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from rumorcore import examples
-from rumorcore.models.base import Network
-from tests.support.cases import HOSTILE
+from rumorcore.schema import limits
+from tests.support.cases import HOSTILE, example
 
 APP = Path(__file__).parents[2] / "app"
+CLAIMS = examples.TITLES["claim"]
 
 
 @pytest.fixture
-def page(monkeypatch, predictor):
+def home(monkeypatch, predictor):
     monkeypatch.syspath_prepend(APP)
     monkeypatch.setattr("components.models._defaults", lambda: predictor)
-
-    def opened(name):
-        app = AppTest.from_file(str(APP / "Home.py"), default_timeout=120).run()
-        return checked(app.switch_page(f"views/{name}.py").run())
-
-    return opened
+    return run(AppTest.from_file(str(APP / "Home.py"), default_timeout=300))
 
 
-def checked(app):
+def run(app):
+    app = app.run()
     assert not app.exception
     return app
 
 
+def go(app, name):
+    return run(app.switch_page(f"views/{name}.py"))
+
+
 def press(app, label):
-    return checked(next(button for button in app.button if button.label == label).click().run())
+    return run(next(button for button in app.button if button.label == label).click())
+
+
+def started(home, text):
+    home.text_area[0].set_value(text)
+    return press(home, "Start")
 
 
 def shown(app):
     return " ".join(element.proto.body for element in app.get("html"))
 
 
-@pytest.mark.parametrize(
-    ("kind", "name"), [(kind, name) for kind, own in examples.TITLES.items() for name in own]
-)
-def test_every_example_gives_a_verdict_and_follows_to_the_comparison(page, kind, name):
-    app = press(page(kind), examples.TITLES[kind][name])
-    assert "Verdicts like this" in shown(app) or "too few verdicts" in shown(app)
-    compared = shown(checked(app.switch_page("views/compare.py").run()))
-    assert f"<strong>{'psin' if kind == 'cascade' else 'nli'}</strong>" in compared
+def desk_of(app):
+    return list(app.session_state["visitor"].desk)
 
 
-def test_a_claim_with_no_evidence_keeps_what_was_typed(page):
-    app = page("claim")
+@pytest.mark.parametrize("name", CLAIMS)
+def test_an_example_gets_the_librarys_verdict_and_follows_to_compare(home, predictor, name):
+    headline = predictor.predict(example(name)).headline
+    app = press(go(home, "claim"), CLAIMS[name])
+    assert headline in shown(app) and headline in shown(go(app, "compare"))
+
+
+def test_a_claim_with_no_evidence_is_kept_but_not_predicted(home):
+    app = go(home, "claim")
     app.text_area[0].set_value(HOSTILE)
     app = press(app, "Check the claim")
-    assert "no evidence" in app.error[0].value and app.text_area[0].value == HOSTILE
+    assert "no evidence" in app.warning[0].value and app.text_area[0].value == HOSTILE
+    assert [case.claim for case in desk_of(app)] == [HOSTILE]
 
 
-def test_a_bad_paste_keeps_the_text_and_the_open_case(page):
-    app = press(page("cascade"), examples.TITLES["cascade"]["library"])
-    app.text_area[0].set_value('{"posts": [')
-    app = press(app, "Read the pasted text")
-    assert "cut off" in app.error[0].value and app.text_area[0].value == '{"posts": ['
-    assert "reading room" in shown(app)
+def test_a_claim_past_the_limit_stays_in_its_box_with_the_reason(home):
+    long = "a" * (limits.CLAIM_CHARACTERS.most + 1)
+    for app in (started(home, long), run(go(home, "claim").text_area[0].set_value(long))):
+        assert "2,000" in app.error[0].value and app.text_area[0].value == long
+        assert desk_of(app) == []
 
 
-def test_selecting_runs_no_model(page, monkeypatch):
-    app = press(page("cascade"), examples.TITLES["cascade"]["bridge"])
-    monkeypatch.setattr(Network, "run", lambda *_: pytest.fail("a model ran"))
-    app.session_state["study"].select_post("4")
-    assert "I drove over it" in shown(checked(app.run()))
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("The zoo has closed", "claim"),
+        ("The zoo has closed.\nThe ferry has sunk.", "claim"),
+        ("[BREAKING] The zoo has closed", "claim"),
+        ("The zoo has closed\n  No, it is open", "cascade"),
+        ("id,parent,text\n1,,The zoo has closed\n2,1,No", "cascade"),
+        (example("bridge").to_json(), "cascade"),
+    ],
+)
+def test_the_box_on_home_tells_a_claim_from_a_thread(home, text, kind):
+    assert [case.kind for case in desk_of(started(home, text))] == [kind]
 
 
-@pytest.mark.parametrize("tab", ["Threads", "Claims", "The papers' splits", "Checkpoints in use"])
-def test_the_models_page_has_its_tables(page, tab):
-    app = page("models")
-    app.session_state["models-tab"] = tab
-    assert len(checked(app.run()).dataframe[0].value) >= 6
+def test_a_link_to_an_article_becomes_evidence_and_one_to_reddit_gets_the_steps(home, web):
+    app = started(home, "https://www.reddit.com/r/zoo/comments/abc/closed")
+    assert "For Reddit" in app.error[0].value and web.asked() == []
+    web.hosts["post.example"] = lambda _: (200, b"The zoo is open.")
+    (case,) = desk_of(started(app, "http://post.example/zoo"))
+    assert [(piece.text, piece.url) for piece in case.evidence] == [
+        ("The zoo is open.", "http://post.example/zoo")
+    ]
 
 
-def test_the_hosts_checkpoints_are_offered_with_their_own_classes(page, own_model, monkeypatch):
-    monkeypatch.setenv("RUMORCORE_MODELS", str(own_model))
-    app = press(page("cascade"), examples.TITLES["cascade"]["bridge"])
-    assert "Hoax" in shown(app) or "Real" in shown(app)
-    compared = shown(checked(app.switch_page("views/compare.py").run()))
-    assert "my-model</strong>" in compared and "<strong>psin" in compared
-    assert (
-        "given_label" not in press(page("triage"), "Try the invented examples").dataframe[0].value
-    )
-
-
-@pytest.mark.parametrize("tab", ["Posts", "Posts that mattered", "Over time", "Where to look"])
-def test_cascades_that_were_replaced_do_not_pile_up(page, tab):
-    app, studies = page("cascade"), weakref.WeakSet()
-    for _ in range(3):
-        press(app, examples.TITLES["cascade"]["bridge"])
-        studies.add(app.session_state["study"])
-        checked(app.switch_page("views/compare.py").run()).switch_page("views/cascade.py").run()
-        app.session_state["cascade-tab"] = tab
-        checked(app.run())
-    gc.collect()
-    assert len(studies) == 1
+def test_a_damaged_desk_gets_a_message_and_the_claim_stays(request, monkeypatch, tmp_path):
+    (tmp_path / "desk").write_text("Not a database. " * 100)
+    monkeypatch.setenv("RUMORCORE_DESK", str(tmp_path / "desk"))
+    app = run(go(request.getfixturevalue("home"), "claim").text_area[0].set_value("It has closed"))
+    assert ["is damaged" in error.value for error in app.error] == [True]
+    assert app.text_area[0].value == "It has closed"

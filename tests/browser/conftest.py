@@ -35,8 +35,8 @@ def visit(browser, address):
     """Opens a page as a new visitor. Afterwards, none has met an error or another host."""
     visitors = []
 
-    def opened(path=""):
-        visitors.append(Visitor(browser, address, path))
+    def opened(path="", **options):
+        visitors.append(Visitor(browser, address, path, **options))
         return visitors[-1]
 
     yield opened

@@ -38,12 +38,32 @@ class Visitor:
         self.page.get_by_role(role, name=name, exact=True).first.click()
         self.settle()
 
+    def unfold(self, title):
+        self.page.locator("summary").filter(has_text=title).first.click()
+        self.settle()
+
     def go(self, title):
         self.page.get_by_test_id("stTopNavLink").filter(has_text=re.compile(title)).first.click()
         self.settle()
 
+    def wait_until(self, holds):
+        for _ in range(PATIENCE_MS // 20):
+            if holds():
+                return
+            self.page.wait_for_timeout(20)
+        raise TimeoutError(holds)
+
+    def field(self, label):
+        return self.page.get_by_role("textbox", name=label, exact=True)
+
+    def type_and_pause(self, label, text):
+        """Without leaving the field."""
+        self.field(label).fill(text)
+        self.page.wait_for_timeout(1_000)
+        self.settle()
+
     def type(self, label, text):
-        field = self.page.get_by_role("textbox", name=label, exact=True)
+        field = self.field(label)
         field.fill(text)
         field.blur()
         self.settle()
@@ -54,6 +74,14 @@ class Visitor:
 
     def upload(self, name, content, uploader=0):
         self.send(name, content, uploader)
+        self.settle()
+
+    def upload_all(self, contents):
+        files = [
+            {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
+            for name, content in contents.items()
+        ]
+        self.page.locator("input[type=file]").first.set_input_files(files)
         self.settle()
 
     def expect_source(self, text, timeout=None):
