@@ -1,18 +1,19 @@
 """How each passage bears on the claim: the model's reading, and the reviewer's correction."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
-from state.claim_view import as_read, digest_of
+from state.claim_view import ClaimView, as_read, digest_of
 from state.open_items import OpenCase
 
 from components import claim_markup
 from components.fields import field
 from components.passages import Card
-from components.review import quote_toggle
 from rumorcore.schema import Quote
 from rumorcore.schema.prediction import PassageFinding
+from rumorcore.schema.review import ReviewedBearing
 from rumorcore.viz.palette import BEARING_STYLES
 
 if TYPE_CHECKING:
@@ -65,6 +66,12 @@ def show_bearing(opened: OpenCase, finding: PassageFinding) -> None:
 def bearing_controls(opened: OpenCase, finding: PassageFinding, card: Card) -> None:
     index, read = finding.index, _bearing_of(finding)
     corrected = opened.review.bearings.get(index)
+    unless_moved = opened.view(ClaimView).unless_moved
+
+    @unless_moved
+    def correct(bearing: ReviewedBearing | None) -> None:
+        opened.correct_bearing(index, None if bearing == read else bearing)
+
     with st.container(horizontal=True, vertical_alignment="center", key=f"bearing-{index}"):
         st.caption("Correct it:", width="content")
         field(
@@ -72,19 +79,26 @@ def bearing_controls(opened: OpenCase, finding: PassageFinding, card: Card) -> N
             f"The bearing of passage {index + 1}",
             f"bearing-{card.key}",
             corrected or read,
-            lambda bearing: opened.correct_bearing(index, None if bearing == read else bearing),
+            correct,
             options=list(BEARING_WORDS),
             format_func=BEARING_WORDS.get,
             label_visibility="collapsed",
         )
         if finding.sentence:
-            quote_toggle(opened, Quote(passage=index, text=finding.sentence), card.key)
+            quote = Quote(passage=index, text=finding.sentence)
+            field(
+                st.checkbox,
+                "Quote in report",
+                f"quote-{card.key}-{hash(quote)}",
+                quote in opened.review.quotes,
+                unless_moved(partial(opened.set_quoted, quote)),
+            )
         if corrected:
             st.button(
                 "Back to the model's reading",
                 key=f"uncorrect-{card.key}",
-                on_click=opened.correct_bearing,
-                args=(index, None),
+                on_click=correct,
+                args=(None,),
                 type="tertiary",
                 icon=":material/undo:",
             )

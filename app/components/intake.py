@@ -1,6 +1,5 @@
 """Ways in: files, pasted text, links and examples, and what was read from them."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -23,32 +22,24 @@ def as_upload(file: UploadedFile) -> Upload:
     return Upload(file.name, file.getvalue())
 
 
-def _uploader(label: str, key: str, description: str) -> list[UploadedFile]:
+def dropped(label: str, key: str, description: str) -> list[Upload]:
+    """The files that have just arrived. The uploader empties at once, ready for more."""
+    state = st.session_state
+    turn = state.get(f"{key}-turn", 0)
+
+    def arrived() -> None:
+        if state.get(f"{key}-turn", 0) == turn and (files := state.get(f"{key}-{turn}")):
+            state[f"{key}-arrived"] = [as_upload(file) for file in files]
+            state[f"{key}-turn"] = turn + 1
+
     # The browser turns a large file away itself, so no Python runs that could say why.
     words = f"This file could not be uploaded. The limit is {limits.DOCUMENT_BYTES.most >> 20} MB"
     style = Path(__file__).with_name("intake.css").read_text("utf-8")
     st.html(f"<style>{style.replace('REFUSED', words)}</style>")
-    return st.file_uploader(label, accept_multiple_files=True, key=key, help=description)
-
-
-def uploaded(label: str, key: str, description: str) -> Intake | None:
-    """All the files, whenever they change, since a thread can span several. None is written."""
-    files = _uploader(label, key, description)
-    ids = [file.file_id for file in files]
-    earlier, marks = st.session_state.get(f"{key}-read", ([], []))
-    if ids == earlier:
-        return None
-    fresh = replace(Intake.of([as_upload(file) for file in files]), known=frozenset(marks))
-    st.session_state[f"{key}-read"] = (ids, fresh.marks)
-    return fresh
-
-
-def dropped(label: str, key: str, description: str) -> list[Upload]:
-    """The files that have just arrived. The uploader then empties, ready for more."""
-    turn = st.session_state.get(f"{key}-turn", 0)
-    files = _uploader(label, f"{key}-{turn}", description)
-    st.session_state[f"{key}-turn"] = turn + bool(files)
-    return [as_upload(file) for file in files]
+    st.file_uploader(
+        label, accept_multiple_files=True, key=f"{key}-{turn}", help=description, on_change=arrived
+    )
+    return state.pop(f"{key}-arrived", [])
 
 
 def pasted(key: str) -> Intake | None:

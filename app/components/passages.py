@@ -52,13 +52,16 @@ def add_passage_button(opened: OpenCase) -> None:
 def undo_button(opened: OpenCase) -> None:
     view = opened.view(ClaimView)
 
+    def can_undo() -> bool:
+        return bool(view.undo) and view.undo[-1][1] is opened.case
+
     def undo() -> None:
-        if view.undo and view.undo[1] is opened.case:
-            opened.update(view.undo[0])
+        if can_undo():
+            opened.update(view.undo.pop()[0])
             view.removals += 1
 
-    if view.undo and view.undo[1] is opened.case:
-        st.button("Undo the removal", on_click=undo, icon=":material/undo:")
+    if can_undo():
+        st.button("Undo the removal", on_click=view.unless_moved(undo), icon=":material/undo:")
 
 
 def _card(opened: OpenCase, index: int, piece: Evidence) -> Card:
@@ -71,7 +74,7 @@ def _card(opened: OpenCase, index: int, piece: Evidence) -> Card:
                 claim_markup.show("passage_head", index + 1, piece, origin_of(piece), years_old)
             if index < len(opened.case.evidence):
                 _passage_field(opened, index, st.toggle, "Use", "enabled", piece.enabled, key)
-                remove = partial(_remove, opened, index, view.removals)
+                remove = view.unless_moved(partial(_remove, opened, index))
                 st.button("Remove", key=f"remove-{key}", on_click=remove, type="tertiary")
         bearing = st.container(gap="xsmall")
         text = st.container(key=f"passage-text-{index}", gap="xxsmall")
@@ -121,7 +124,8 @@ def _quotations(opened: OpenCase, index: int, piece: Evidence, key: str) -> None
     chosen = [quote.text for quote in opened.review.quotes if quote.passage == index]
     sentences = opened.remembered(("sentences", hash(piece.text)), lambda: sentences_of(piece.text))
     options = list(dict.fromkeys([*sentences, *chosen]))
-    field(st.multiselect, "Sentences to quote", f"quotes-{key}", chosen, save, options=options)
+    guarded = opened.view(ClaimView).unless_moved(save)
+    field(st.multiselect, "Sentences to quote", f"quotes-{key}", chosen, guarded, options=options)
 
 
 def _passage_field(
@@ -137,15 +141,16 @@ def _passage_field(
     def save(value: Any) -> None:
         opened.edit_passage(index, **{name: value})
 
-    field(widget, label, f"{name}-{key}", value, save, **options)
+    guarded = opened.view(ClaimView).unless_moved(save)
+    field(widget, label, f"{name}-{key}", value, guarded, **options)
 
 
-def _remove(opened: OpenCase, index: int, removals: int) -> None:
+def _remove(opened: OpenCase, index: int) -> None:
     view, before = opened.view(ClaimView), opened.case
-    if removals == view.removals:  # a second click on the same button removes nothing more
-        opened.update(edits.without_passage(before, index))
-        view.undo, view.removals = (before, opened.case), removals + 1
-        view.typed = {at - (at > index) for at in view.typed if at != index}
+    opened.update(edits.without_passage(before, index))
+    view.undo.append((before, opened.case))
+    view.removals += 1
+    view.typed = {at - (at > index) for at in view.typed if at != index}
 
 
 def _years_old(piece: Evidence, as_of: date | None) -> int:

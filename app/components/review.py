@@ -22,12 +22,6 @@ RATING_STYLES = {
     "satire": Style(NEUTRAL, "~"),
     "unverified": BEARING_STYLES["neither"],
 }
-STANCE_WORDS = {
-    "deny": "Denies",
-    "query": "Questions",
-    "support": "Supports",
-    "comment": "Comments",
-}
 
 
 def review_form(opened: OpenCase) -> None:
@@ -61,36 +55,6 @@ def review_form(opened: OpenCase) -> None:
     )
     review_field(st.text_input, "Your name", "author", review.author or "", width=320)
     _chosen_quotes(opened)
-
-
-def quote_toggle(opened: OpenCase, quote: Quote, key: str, label: str = "Quote in report") -> None:
-    """`Quote(post=id)` for a whole post, or `Quote(passage=index, text=sentence)`."""
-    quoted = quote in opened.review.quotes
-    save = partial(opened.set_quoted, quote)
-    field(st.checkbox, label, f"quote-{opened.key}-{key}-{hash(quote)}", quoted, save)
-
-
-def stance_choice(opened: OpenCase, post_id: str, read: str | None, key: str) -> None:
-    """Corrects a reply's stance. `read` is the model's own, and choosing it ends the correction."""
-    corrected = opened.review.stances.get(post_id)
-    field(
-        st.segmented_control,
-        "Your correction" if corrected else "Its stance, which you can correct",
-        f"stance-{opened.key}-{key}-{post_id}",
-        corrected or read,
-        lambda stance: opened.correct_stance(post_id, None if stance == read else stance),
-        options=list(STANCE_WORDS),
-        format_func=STANCE_WORDS.get,
-    )
-    if corrected:
-        st.button(
-            f"Back to the model's reading{f': {STANCE_WORDS[read].lower()}' if read else ''}",
-            key=f"uncorrect-{opened.key}-{key}-{post_id}",
-            on_click=opened.correct_stance,
-            args=(post_id, None),
-            type="tertiary",
-            icon=":material/undo:",
-        )
 
 
 def _chosen_quotes(opened: OpenCase) -> None:

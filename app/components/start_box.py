@@ -12,10 +12,10 @@ from components.intake import Intake
 from components.navigation import go_to
 from rumorcore import examples
 from rumorcore.readers import Upload, links, read
+from rumorcore.readers.outline import has_outline_signs
 from rumorcore.schema import Case, Claim, Review
 
 _JSON = re.compile(r"\{|\[\s*[{\[]")
-_INDENTED = re.compile(r"\n[^\S\n]+\S")
 _EXAMPLES = {"bridge-claim": "A claim with evidence", "bridge": "A thread with replies"}
 
 
@@ -67,7 +67,8 @@ def _from_files(uploads: list[Upload], claim: str) -> Intake | OpenCase:
     """Articles become the evidence on what is in the box."""
     if not all(map(articles.is_article, uploads)):
         found = Intake.of(uploads)
-        if found.cases or not claim or any(map(articles.is_case_file, uploads)):
+        words = uploads[0].content.decode(errors="replace")
+        if not claim or any(map(articles.is_case_file, uploads)) or _holds_threads(words, found):
             return found
     opened = cases.new_claim()
     opened.edit(claim=claim)
@@ -92,4 +93,4 @@ def _from_text(text: str) -> Intake | Case:
 def _holds_threads(words: str, found: Intake) -> bool:
     """Bare lines are one post's paragraphs. A thread has indents, columns or a chat's times."""
     is_timed = any(case.kind == "cascade" and case.source.time for case in found.cases)
-    return bool(found.cases and (_INDENTED.search(words) or found.tables or is_timed))
+    return bool(found.cases and (has_outline_signs(words) or found.tables or is_timed))

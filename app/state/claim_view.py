@@ -1,6 +1,7 @@
 """What the claim's page remembers about an open case, beyond the case itself."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rumorcore.schema import Case, Claim, Prediction, Review
@@ -17,9 +18,19 @@ class ClaimView:
     """The passages that were started on this page, whose editors stand open."""
     removals: int = 0
     """Goes into the keys of passages' widgets, since a removal moves the later passages."""
-    undo: tuple[Case, Case] | None = None
-    """The case before and after the last removal."""
+    undo: list[tuple[Case, Case]] = field(default_factory=list)
+    """The case before and after each removal."""
     article_errors: list[Exception] = field(default_factory=list)
+
+    def unless_moved(self, change: Callable[..., object]) -> Callable[..., None]:
+        """A widget that was drawn before a removal would now change another passage."""
+        removals = self.removals
+
+        def guarded(*arguments: object) -> None:
+            if self.removals == removals:
+                change(*arguments)
+
+        return guarded
 
     def note(self, prediction: Prediction) -> None:
         if self.latest and self.latest.probabilities != prediction.probabilities:

@@ -54,7 +54,7 @@ def test_an_example_a_new_claim_and_an_upload_all_leave_the_case_on_home(visit):
     expect(visitor.page.locator(".rc-case-title")).to_have_text([CLAIM])
     visitor.page.get_by_role("button", name="Delete").dblclick(delay=60)
     visitor.press("Undo")
-    visitor.press("Open")
+    visitor.page.locator(".st-key-recent-cases").get_by_role("button", name="Open").click()
     expect(visitor.field("Claim")).to_have_value(CLAIM)
     visitor.sees(DENIAL)
 
