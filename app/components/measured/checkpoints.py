@@ -11,10 +11,11 @@ _READS = {"cascade": "Threads", "claim": "Claims"}
 
 def checkpoints() -> None:
     from rumorcore.checkpoints.card import model_card
+    from rumorcore.checkpoints.store import STANCE_READER
 
     predictor = models.every_model()
     versions = predictor.versions(predictor.models)
-    titles = {name: model_title(predictor, name) for name in predictor.models}
+    titles = {name: model_title(predictor, name) for name in [*predictor.models, STANCE_READER]}
     rows = [
         {
             "name": name,
