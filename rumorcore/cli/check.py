@@ -19,7 +19,7 @@ from rumorcore.schema.errors import InputError, OutputError, RumorcoreError
 from rumorcore.schema.fields import to_day
 from rumorcore.schema.review import SeparateClaim
 from rumorcore.text.claims import offered_claims
-from rumorcore.text.terminal import printable
+from rumorcore.text.terminal import escaped, printable
 
 if TYPE_CHECKING:
     from rumorcore.predictor import Predictor
@@ -100,7 +100,7 @@ def check(
         predictions = predictor.predict(claims, shown)
     for own, prediction in zip(claims, predictions, strict=True):
         sys.stdout.write(
-            f"{prediction.to_json()}\n" if style == "jsonl" else _table(own, prediction)
+            f"{escaped(prediction.to_json())}\n" if style == "jsonl" else _table(own, prediction)
         )
     raise typer.Exit(1 if len(passages) < len(sources) else 0)
 

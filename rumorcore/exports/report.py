@@ -4,6 +4,7 @@ from datetime import date
 from importlib.metadata import version
 from typing import Any
 
+from rumorcore.evidence.origins import origin_of
 from rumorcore.exports.finding import date_of, finding_of, summary_of
 from rumorcore.exports.pseudonyms import Pseudonyms
 from rumorcore.predictor import Predictor
@@ -55,6 +56,7 @@ def report(
         summary=summary_of(finding, values["prediction"]),
         pseudonyms=pseudonyms,
         date_of=date_of,
+        origin_of=origin_of,
         program=version("rumorcore"),
     )
 

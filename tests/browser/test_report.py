@@ -41,5 +41,7 @@ def test_the_app_gives_the_same_report_summary_and_markup(visit):
     summary = summary_of(finding_of(reviewed_thread()))
     assert visitor.page.get_by_test_id("stCode").locator("code").text_content() == summary
     visitor.page.get_by_text("Markup for search engines").click()
-    visitor.field("The address of your published check").fill("https://checks.example/2")
+    visitor.page.get_by_role("textbox", name="The address of your published check").fill(
+        "https://checks.example/2"
+    )
     assert json.loads(visitor.download("Download ClaimReview"))["url"] == "https://checks.example/2"

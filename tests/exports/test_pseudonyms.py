@@ -89,6 +89,7 @@ def test_every_text_of_a_case_is_covered_and_the_review_follows_its_posts():
     attachment = {"kind": "quote", "text": told, "url": "https://social.example/9"}
     source = dict(case.source) | {"community_note": told, "attachments": [attachment]}
     piece = dict.fromkeys(["text", "title", "publisher", "rating"], told)
+    piece |= {"checked": {"id": "demo_1", "claim": told, "against": told}}
     case = case.replace(
         posts=[source, *case.posts[1:]], claim=told, speaker="demo_alerts", evidence=[piece]
     )

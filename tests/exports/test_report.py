@@ -51,6 +51,14 @@ def test_a_reviewed_claim_needs_no_evidence_and_is_never_cut():
         rumorcore.report(case.replace(review=None))
 
 
+def test_a_found_fact_check_says_where_it_is_from_and_which_claim_it_rated():
+    checked = {"claim": "The old bridge fell.", "against": "The bridge fell."}
+    found = {"text": "No.", "rating": "False", "checked": checked, "found_by": "library"}
+    case = reviewed_claim().replace(evidence=[found | {"enabled": False}])
+    appendix = parsed(rumorcore.report(case)).select_one("#appendix").text
+    assert "From the library" in appendix and "The old bridge fell." in appendix
+
+
 def test_the_summary_is_the_finding_in_prose():
     assert summary_of(finding_of(reviewed_claim().replace(as_of="2026-03-01"))) == (
         "We checked a claim by Demo Storm Alerts: “The harbour bridge has collapsed.” "

@@ -134,7 +134,10 @@ class Pseudonyms:
         """Built field by field, as a post is."""
         texts = self._texts(piece, "text", "title", "publisher", "rating", "found_by")
         kept = {"url": self.link(piece.url), "date": piece.date, "enabled": piece.enabled}
-        return Evidence(text="").model_copy(update=texts | kept)
+        checked = piece.checked and piece.checked.model_copy(
+            update={"id": None, **self._texts(piece.checked, "claim", "against")}
+        )
+        return Evidence(text="").model_copy(update={**texts, **kept, "checked": checked})
 
     def _review(self, review: Review) -> Review:
         """The reviewer signs with their own name."""
