@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks import data
 from benchmarks.measure import Row, Work, costs
 from rumorcore.desk import Desk, edits
-from rumorcore.schema import Claim, Review
+from rumorcore.schema import Claim, Evidence, Review
 
 FEW, MANY, PAGE = 1_000, 10_000, 10
 SEARCHES = ("police", "the attack", "breaking news report", "hostages cafe", "zebra", "no")
@@ -33,7 +33,7 @@ def _filled(path: Path, count: int) -> Desk:
         Claim(
             id=str(at),
             claim=text[:2_000],
-            evidence=[text] * 3,
+            evidence=[Evidence(text=text)] * 3,
             review=Review(rating=("false", "true", None)[at % 3]),
         )
         for at, text in enumerate(data.texts(count))

@@ -53,7 +53,9 @@ def _fill(path: Path, checks: list[Item], size: int) -> None:
     for number in range(len(checks), size):
         a, b = chance.sample(range(len(checks)), 2)
         text = " ".join(words[a][: len(words[a]) // 2] + words[b][len(words[b]) // 2 :])
-        entries.append((Item(id=number, claim=text), [text], (vectors[a] + vectors[b])[None] / 2))
+        entries.append(
+            (Item(id=str(number), claim=text), [text], (vectors[a] + vectors[b])[None] / 2)
+        )
     Store(path).put(entries, "benchmark")
 
 

@@ -129,7 +129,7 @@ def held_out(train: Sequence[Post], test: Sequence[Post], bases: Bases) -> list[
 
 
 def means(outcomes: list[dict[str, float]]) -> dict[str, float]:
-    shares = {key: round(np.mean([row[key] for row in outcomes]), 3) for key in outcomes[0]}
+    shares = {key: round(float(np.mean([row[key] for row in outcomes])), 3) for key in outcomes[0]}
     return {"queries": len(outcomes), **shares}
 
 

@@ -114,7 +114,7 @@ def main() -> None:
             "threshold": THRESHOLDS[at],
             "f1": round(pheme[name][at], 3),
             "without_times": round(untimed[at], 3),
-            "one_group": round(one_group, 3),
+            "one_group": round(float(one_group), 3),
         }
     every = [*rumors, *(case for cases in events.values() for case in cases)]
     shipped = THRESHOLDS.index(THRESHOLD)
@@ -127,7 +127,7 @@ def main() -> None:
         "twitter-threads": {
             "posts": len(rumors),
             "stories": len({case.event for case in rumors}),
-            "f1": round(held_out, 3),
+            "f1": round(float(held_out), 3),
         },
         "pheme": by_event,
         "pheme_large": {

@@ -30,7 +30,8 @@ def download_button(
     def done() -> None:
         st.session_state.pop(asked, None)
 
-    st.button(label, on_click=ask, **{"icon": ":material/download:"} | options)
+    options.setdefault("icon", ":material/download:")
+    st.button(label, on_click=ask, **options)
     # The request stands until the browser answers, since another click may interrupt this run.
     if not (request := st.session_state.get(asked)):
         return

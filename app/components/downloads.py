@@ -15,7 +15,10 @@ from rumorcore.exports.pseudonyms import Pseudonyms
 from rumorcore.schema import Case, Prediction
 
 if TYPE_CHECKING:
+    from rumorcore.exports.graphml import Graph
     from rumorcore.predictor import Predictor
+
+_GRAPH_TITLES: "dict[Graph, str]" = {"posts": "Reply tree", "users": "User graph"}
 
 
 def downloads(
@@ -31,7 +34,7 @@ def downloads(
             download_button("Download the report", make, "report.html", type="primary")
         download_button("Download the case", case.to_json, "case.json")
         if case.kind == "cascade" and prediction and prediction.kind == "cascade":
-            for graph, title in (("posts", "Reply tree"), ("users", "User graph")):
+            for graph, title in _GRAPH_TITLES.items():
                 make = partial(
                     rumorcore.graphml, case, prediction, graph=graph, pseudonyms=pseudonyms
                 )

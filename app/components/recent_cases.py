@@ -2,6 +2,7 @@
 
 import io
 from html import escape
+from typing import Any
 
 import streamlit as st
 from state import cases
@@ -31,7 +32,7 @@ def recent_cases() -> None:
     if not (desk.recent(most=1) or deleted):
         st.caption("The claims and threads that you open will be listed here.")
         return
-    kept = {"label_visibility": "collapsed", "persist_state": "session"}
+    kept: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
     with st.container(horizontal=True):
         words = st.text_input(
             "Search the cases", key="desk-search", placeholder="Search", live=True, **kept

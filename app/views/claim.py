@@ -63,7 +63,11 @@ def heading(opened: OpenCase) -> None:
             with st.container(width="content"):
                 opening.take("claim", intake.example("claim"))
         blank = not (opened.on_desk or opened.problem)
-        st.button("New claim", on_click=cases.new_claim, icon=":material/add:", disabled=blank)
+        st.button("New claim", on_click=_start_claim, icon=":material/add:", disabled=blank)
+
+
+def _start_claim() -> None:
+    cases.new_claim()
 
 
 def form(opened: OpenCase) -> Places:

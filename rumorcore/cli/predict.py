@@ -68,7 +68,8 @@ def predict(
         write: Callable[[str], None] = partial(show, end="")
         header, done = lines.header, 0
         if out:
-            job = [[content_of(file) for file in files], asdict(read_options), chosen, header]
+            contents = [content_of(file) for file in files]
+            job: list[object] = [contents, asdict(read_options), chosen, header]
             job += [predictor.versions(predictor.models), nli_model, version("rumorcore")]
             rows = stack.enter_context(resumable(out, job, overwrite))
             write = rows.write

@@ -23,7 +23,7 @@ def address() -> str:
 
 
 @contextmanager
-def downloaded(progress: Callable[[int, None], None]) -> Iterator[Path]:
+def downloaded(progress: Callable[[int, None], object]) -> Iterator[Path]:
     """A temporary file, as no connection would last while it is encoded. Progress is in MB."""
     settings.check_allowed(NAME, "Download the feed elsewhere, and add it as a file.")
     request = client.Request(

@@ -66,7 +66,7 @@ def with_conclusion(case: Case, conclusion: str) -> Case:
     review = case.review or Review()
     if conclusion.strip() in ("", review.conclusion.strip()):
         return case
-    review = Review(**dict(review) | {"conclusion": conclusion, "date": date.today()})
+    review = Review.model_validate({**dict(review), "conclusion": conclusion, "date": date.today()})
     return case.model_copy(update={"review": review})
 
 

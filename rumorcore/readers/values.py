@@ -14,7 +14,7 @@ from rumorcore.schema.errors import InputError
 from rumorcore.schema.fields import Count, DateOrder, Flag, date_order_of, to_time
 
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d?", re.IGNORECASE)
-_KINDS = {"number": Count, "yes or no": Flag}
+_KINDS: dict[str, Any] = {"number": Count, "yes or no": Flag}
 _PROFILE_COUNTS = ("followers", "following", "posts")
 
 

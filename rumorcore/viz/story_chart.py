@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -37,7 +38,7 @@ def story_chart(stories: Sequence[Story], period: Period, selected: str | None) 
         volumes.setdefault(("", f"The other {counted(len(others), 'story')}"), Counter()).update(
             dict(story.volume)
         )
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "story": story,
             "row": shortened(title, 60),

@@ -66,7 +66,7 @@ def fit(held_out: Collection[str] = ()) -> StanceReading:
         kept = np.isin(rows, labelled.outside(held_out))
         weights = labelled.weights(rows[kept], _BALANCE, _SIZE_POWER)
         targets = torch.tensor(labelled.targets[rows[kept]])
-        _fit_head(head, features[kept], targets, torch.tensor(weights).float())
+        _fit_head(head, features[torch.from_numpy(kept)], targets, torch.tensor(weights).float())
     quick_pass = ReplyFeaturizer(labelled.fit(held_out))
     return StanceReading(network.eval(), quick_pass, BLEND, fitter().encoder, bases())
 

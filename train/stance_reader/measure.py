@@ -51,7 +51,8 @@ def held_out(whole: StanceReading) -> HeldOut:
 def _read(reader: StanceReading, threads: Sequence[LabelledThread]) -> HeldOut:
     cascades = [thread.cascade for thread in threads]
     labelled = frozenset((t.cascade.id, post) for t in threads for post in t.stances)
-    sparing = _LabelledOnly(*(getattr(reader, field.name) for field in fields(reader)), labelled)
+    copied = {field.name: getattr(reader, field.name) for field in fields(reader)}
+    sparing = _LabelledOnly(**copied, labelled=labelled)
     rows = [
         (
             probabilities[at],

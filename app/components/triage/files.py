@@ -6,6 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 from state import cases
 from state.triage import Load, Work
+from state.visitors import current_desk
 
 from components import intake as ways
 from components.frame import plain, show_error
@@ -93,7 +94,8 @@ def _rerun(work: Work | None) -> None:
         if intake := _intake(work):
             st.session_state[_READING] = _Reading(None, intake)
         if not any(work.opened.collection.edits.values()):
-            cases.delete(work.opened.key)
+            current_desk().delete(work.opened.key)
+            cases.forget(work.opened.key)
         cases.close("triage")
     st.rerun()
 

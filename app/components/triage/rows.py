@@ -47,7 +47,8 @@ class Row:
         return "cannot tell" if self.prediction.abstains else self.prediction.label
 
     def mentions(self, words: Sequence[str]) -> bool:
-        event, title = self.case and self.case.event, self.story and self.story.title
+        event = self.case.event if self.case else None
+        title = self.story.title if self.story else None
         searched = folded("\n".join(filter(None, (self.text, self.key, event, title))))
         return all(word in searched for word in words)
 

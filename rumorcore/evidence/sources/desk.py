@@ -14,7 +14,7 @@ def other_checks(search: Search) -> list[Item]:
             id=case.id,
             claim=case.claim,
             rating=review.rating.replace("-", " ").capitalize(),
-            date=review.date and review.date.isoformat(),
+            date=review.date.isoformat() if review.date else None,
             publisher=review.author or "This desk",
             text=review.conclusion,
         )

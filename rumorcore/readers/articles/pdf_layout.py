@@ -84,7 +84,7 @@ def _headline(paragraphs: list[Paragraph], stated_title: str) -> Paragraph | Non
     for paragraph in paragraphs:
         sizes[round(paragraph.size, 1)] += len(paragraph.text)
     body_size = max(sizes, key=sizes.__getitem__, default=0)
-    large = []
+    large: list[Paragraph] = []
     for paragraph in paragraphs:
         in_body_type = abs(paragraph.size - body_size) < 0.5
         if paragraph.page > paragraphs[0].page or (large and in_body_type and paragraph.is_prose):

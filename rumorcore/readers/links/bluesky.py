@@ -67,7 +67,8 @@ class _Tree:
 
     def add(self, top: Json) -> list[str]:
         """Returns the posts at the answer's last level that have further replies."""
-        level, last, depth = [(top, None)], [], 0
+        level: list[tuple[dict[str, Any], str | None]] = [(top, None)]
+        last, depth = [], 0
         while level:
             last = [node for node, _ in level] if depth else []
             for node, parent in level:

@@ -97,15 +97,17 @@ class Placement:
 
     def _row(self, number: int, cells: dict[str, str]) -> Row:
         try:
-            named = [_id_in(cells.get(field)) for field in ("id", "parent", "thread")]
+            post, parent, thread = (_id_in(cells.get(key)) for key in ("id", "parent", "thread"))
         except InputError as error:
             raise InputError(f"{self.columns.sheet.place(number)}: {error}") from error
-        return Row(number, cells, parse_permalink(cells.get("url")), *named)
+        return Row(number, cells, parse_permalink(cells.get("url")), post, parent, thread)
 
     def _platform(self) -> str | None:
         collector, sheet = self.columns.collector, self.columns.sheet
-        if sheet.platform or collector:
-            return sheet.platform or (collector and collector.platform)
+        if sheet.platform:
+            return sheet.platform
+        if collector:
+            return collector.platform
         if any(reddit.FULL_NAME.fullmatch(row.parent or row.thread or "") for row in self.rows):
             return "reddit"
         if any(_YOUTUBE_COMMENT.fullmatch(row.id or "") for row in self.rows):

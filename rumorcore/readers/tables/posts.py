@@ -94,7 +94,7 @@ class PostReader:
             return
 
         post = Post(
-            id=row.id,
+            id=row.id or "",
             parent=row.parent,
             text=text,
             user=self._author(cells, place, builder),
@@ -129,7 +129,7 @@ class PostReader:
         words = _given(row.cells, "source_text")
         if words or link:
             source = Post(
-                id=row.source,
+                id=row.source or "",
                 text=words or "",
                 user=_given(row.cells, "source_user"),
                 time=self.values.time(row.cells.get("source_time"), place),

@@ -185,7 +185,8 @@ def _pairs(cascade: Cascade, hub: str) -> Ties:
 
 def _first_answered(cascade: Cascade, hub: str) -> dict[str, str]:
     """For each account but the hub, in order: the nearest author above its first post."""
-    nearest, answered = {cascade.source.id: hub}, {}
+    nearest = {cascade.source.id: hub}
+    answered: dict[str, str] = {}
     for post in cascade.posts[1:]:
         above = nearest[post.parent or ""]
         nearest[post.id] = post.user or above

@@ -19,7 +19,7 @@ _SHAPES = {
     "support": ("triangle", 1.15),
     "comment": ("dot", 0.8),
 }
-SOURCE = {"shape": "star", "size": 14, "color": "currentColor"}
+SOURCE: dict[str, Any] = {"shape": "star", "size": 14, "color": "currentColor"}
 FADED = 0.15
 ALWAYS_LABELLED = 1e6
 _HEAVIEST = 5

@@ -1,7 +1,7 @@
 """GET's graph of the words in a passage."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rumorcore.viz.picture import HOLLOW, LegendEntry, Picture
 
@@ -27,7 +27,7 @@ def word_graph(excerpt: "ExcerptAttention") -> Picture:
         position = (round(1.5 * places[form][0]), round(places[form][1]))
         strength = min(word.weight / excerpt.ceiling, 1.0)
         tooltip = f"{form}: {word.weight:.1%}" if word.kept else f"{form}: discarded"
-        options = {} if word.kept else {"color": HOLLOW, "size": 5}
+        options: dict[str, Any] = {} if word.kept else {"color": HOLLOW, "size": 5}
         picture.add_node(("word", form), position, tooltip, strength, label=form, **options)
     for first, second in graph.edges:
         picture.add_edge(("word", first), ("word", second))
