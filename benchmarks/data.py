@@ -10,7 +10,7 @@ from rumorcore.corpora.catalog import locate
 from rumorcore.schema import Cascade, Claim
 from rumorcore.schema.errors import InputError
 
-CORPORA = ("twitter-threads", "twitter15", "snopes")
+CORPORA = ("twitter-threads", "twitter15", "snopes", "news-articles")
 SHAPES: dict[str, Callable[[int], int]] = {
     "chain": lambda at: at - 1,
     "star": lambda at: 0,
@@ -73,3 +73,13 @@ def claims(count: int) -> list[Claim]:
         Claim.model_validate({"claim": invented(chance, 12), "evidence": evidence})
         for evidence in ([invented(chance, 100) for _ in range(7)] for _ in range(count))
     ]
+
+
+def articles(count: int) -> list[Claim]:
+    """Claims with one whole article each."""
+    chance = random.Random(0)
+    if is_real():
+        cases = load_corpus("news-articles").cases
+        return chance.sample([case for case in cases if isinstance(case, Claim)], count)
+    bodies = (" ".join(f"A {invented(chance, 20)}." for _ in range(30)) for _ in range(count))
+    return [Claim.model_validate({"claim": invented(chance, 12), "evidence": b}) for b in bodies]

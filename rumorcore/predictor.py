@@ -1,7 +1,7 @@
 """`Predictor`, which loads models and gives verdicts and explanations."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import overload
 
@@ -10,16 +10,15 @@ from rumorcore.checkpoints.model_cache import LoadedModel, ModelCache
 from rumorcore.checkpoints.store import STANCE_READER
 from rumorcore.claims.attention import ExcerptAttention, explain_claim
 from rumorcore.claims.ensemble import ClaimEnsemble
-from rumorcore.models import NLI_NAME
-from rumorcore.models.nli import DEFAULT_NLI
+from rumorcore.models import NETWORKS
 from rumorcore.runtime.bases import Bases
 from rumorcore.runtime.cache import Cache
 from rumorcore.runtime.devices import choose_device
+from rumorcore.runtime.pair_model import ENGLISH_BASE
 from rumorcore.runtime.transformer import Pretrained, Progress
 from rumorcore.schema import Cascade, Case, Claim, Prediction
 from rumorcore.schema.errors import InputError
-from rumorcore.schema.fields import CLAIM_LABELS
-from rumorcore.schema.prediction import Replies
+from rumorcore.schema.prediction import PassageFinding, Replies
 from rumorcore.text.language import identifier
 from rumorcore.threads import explanation, influence, timeline
 from rumorcore.threads.ensemble import ThreadEnsemble
@@ -35,7 +34,8 @@ class Predictor:
         models: Defaults' names, checkpoints' folders or Hub ids: one, or several. By default,
             every default that reads the case.
         device: "auto", "cpu", "cuda", "cuda:N" or "mps".
-        nli_model: Another inference model for `nli`, as a Hub id or a folder.
+        nli_model: Another inference model, as a Hub id or a folder. Its own three outputs then
+            stand in for the trained `nli`.
         cache: Where the transformers' outputs are kept. By default, in bounded memory.
     """
 
@@ -47,9 +47,9 @@ class Predictor:
         nli_model: str | None = None,
         cache: Cache | None = None,
     ) -> None:
-        is_default = nli_model in (None, DEFAULT_NLI.name)
-        nli = DEFAULT_NLI if is_default else Pretrained.named(str(nli_model))
-        self._cache = ModelCache(choose_device(device), nli, cache)
+        is_default = nli_model in (None, ENGLISH_BASE.name, str(ENGLISH_BASE))
+        self._inference_model = None if is_default else Pretrained.named(str(nli_model))
+        self._cache = ModelCache(choose_device(device), cache)
         self._choose(models)
 
     def using(self, models: ModelName | Sequence[ModelName] | None) -> "Predictor":
@@ -60,6 +60,7 @@ class Predictor:
         """
         other = Predictor.__new__(Predictor)
         other._cache = self._cache
+        other._inference_model = self._inference_model
         other._choose(models)
         return other
 
@@ -69,9 +70,8 @@ class Predictor:
 
     def labels_for(self, kind: str) -> list[str]:
         """The classes of those models, each once."""
-        own = [label for member in self._members(kind) for label in member.checkpoint.labels]
-        from_nli = CLAIM_LABELS if NLI_NAME in self.models_for(kind) else ()
-        return list(dict.fromkeys([*from_nli, *own]))
+        labels = (label for member in self._members(kind) for label in member.checkpoint.labels)
+        return list(dict.fromkeys(labels))
 
     @overload
     def predict(self, cases: Case, progress: Progress | None = None) -> Prediction: ...
@@ -117,6 +117,15 @@ class Predictor:
             progress: Called with (done, total) while texts are read.
         """
         return self.using(None)._cascades.read_replies(list(cascades), progress)
+
+    def read_passages(self, claim: Claim) -> Iterator[PassageFinding]:
+        """Each passage's bearing as soon as it is read. `predict` then reads nothing again.
+
+        Args:
+            claim: A claim with evidence.
+        """
+        claim.check_complete()
+        return self._claims.read_passages(claim)
 
     def explain(self, cascade: Cascade, model: str) -> dict[str, explanation.Weighting]:
         """The weights that one model can show on a cascade, by view.
@@ -177,8 +186,8 @@ class Predictor:
                 member.encoder.load()
         if self.models_for("cascade"):
             self._cascades.stances.warm_up()
-        if NLI_NAME in self.models:
-            self._cache.nli.load()
+        if self.models_for("claim"):
+            self._claims.load()
 
     @property
     def bases(self) -> Bases:
@@ -197,34 +206,34 @@ class Predictor:
 
     def versions(self, names: Iterable[str]) -> dict[str, str]:
         """What exactly each of these models is, for the record."""
-        return {
-            name: str(self._cache.nli.source)
-            if name == NLI_NAME
-            else f"{self.member(name).network.title}, {self.member(name).checkpoint.digest[:12]}"
-            for name in names
-        }
+        return {name: self._version(self.member(name)) for name in names}
+
+    def _version(self, member: LoadedModel) -> str:
+        if self._inference_model and member.network.gives == "bearings":
+            return str(self._inference_model)
+        return f"{member.network.title}, {member.checkpoint.digest[:12]}"
 
     def _choose(self, models: ModelName | Sequence[ModelName] | None) -> None:
         given = [models] if isinstance(models, str | os.PathLike) else models or _default_models()
         self.models = list(dict.fromkeys(os.fspath(name) for name in given))
         for name in self.models:
             self._reads(name)  # a name that is wrong fails now, not at the first prediction
-            if name != NLI_NAME and self.member(name).network.gives == "stances":
+            if self.member(name).network.gives == "stances":
                 raise InputError(
                     f"{name} reads replies and gives no verdict. Choose a thread model: every "
                     "thread's prediction has its replies' stances."
                 )
 
     def _reads(self, name: str) -> str:
-        return "claim" if name == NLI_NAME else self.member(name).network.reads
+        return self.member(name).network.reads
 
     def _members(self, kind: str) -> list[LoadedModel]:
-        return [self.member(name) for name in self.models_for(kind) if name != NLI_NAME]
+        return [self.member(name) for name in self.models_for(kind)]
 
     def _reader(self, name: str, case: Case) -> LoadedModel:
-        if name == NLI_NAME:
-            raise InputError("'nli' shows no weights: see a prediction's `passages`.")
         self.using(name).check_reads(case.kind)
+        if self.member(name).network.gives == "bearings":
+            raise InputError(f"'{name}' shows no weights: see a prediction's `passages`.")
         return self.member(name)
 
     @cached_property
@@ -235,8 +244,7 @@ class Predictor:
     @cached_property
     def _claims(self) -> ClaimEnsemble:
         self.check_reads("claim")
-        nli = self._cache.nli if NLI_NAME in self.models else None
-        return ClaimEnsemble(self._members("claim"), nli)
+        return ClaimEnsemble(self._members("claim"), self._inference_model)
 
     def _predict_cascades(
         self, cascades: list[Cascade], progress: Progress | None
@@ -251,7 +259,8 @@ class Predictor:
 
 
 def _default_models() -> list[str]:
-    ensembles = default_ensembles()
-    if not (ensembles.cascade and ensembles.claim):
-        return [*(name for name in default_names() if name != STANCE_READER), NLI_NAME]
-    return [*ensembles.cascade.members, *ensembles.claim.members]
+    names = [name for name in default_names() if NETWORKS[name].gives != "stances"]
+    ensemble = default_ensembles().cascade
+    if ensemble is None:
+        return names
+    return [*ensemble.members, *(name for name in names if NETWORKS[name].reads == "claim")]

@@ -9,13 +9,12 @@ from state.open_items import OpenCase
 from components import claim_markup, verdict
 from components.frame import plain
 from components.review import RATING_STYLES, RATING_WORDS
+from components.scores import model_title
 from rumorcore.schema import Claim, Prediction
 from rumorcore.viz.markup import part
 
 if TYPE_CHECKING:
     from rumorcore.predictor import Predictor
-
-_MODEL_WORDS = {"nli": "The evidence reader (nli)", "get": "The word-graph model (GET)"}
 
 
 def predicted(opened: OpenCase, predictor: "Predictor", claim: Claim) -> Prediction:
@@ -52,4 +51,4 @@ def evidence_verdict(opened: OpenCase, uncorrected: Prediction, predictor: "Pred
             st.html(part("bars", uncorrected.probabilities))
         for name, alone in uncorrected.models.items():
             chance = alone.probabilities[alone.label]
-            st.text(f"{_MODEL_WORDS.get(name, name)}: {alone.label}, {chance:.0%}")
+            st.text(f"{model_title(predictor, name)}: {alone.label}, {chance:.0%}")

@@ -20,8 +20,8 @@ ATTENTION_LEGEND = (
 
 
 def attention_on(claim: Claim, predictor: "Predictor") -> list["ExcerptAttention"]:
-    model = next(name for name in predictor.models_for("claim") if name != "nli")
-    return predictor.attention(claim, model)
+    names = predictor.models_for("claim")
+    return predictor.attention(claim, next(n for n in names if predictor.member(n).network.shows))
 
 
 def bearing(claim: Claim, prediction: Prediction, index: int) -> None:

@@ -19,11 +19,11 @@ def model_title(predictor: "Predictor", name: str) -> str:
     """A default's name in its paper. The host's own checkpoints keep theirs."""
     if name in models.own_checkpoints():
         return Path(name).name
-    return "The evidence reader" if name == "nli" else predictor.member(name).network.title
+    return predictor.member(name).network.title
 
 
 def model_summary(predictor: "Predictor", name: str) -> str:
-    return "" if name == "nli" else predictor.member(name).network.summary
+    return predictor.member(name).network.summary
 
 
 def recorded_title(name: str) -> str:
@@ -50,12 +50,15 @@ def _score_on_threads(name: str) -> str:
 
 
 def _score_on_claims(predictor: "Predictor", name: str) -> str:
-    measured = results("claims")
-    if name == "nli" and predictor.versions([name])[name] != measured["nli"]:
+    measured, member = results("claims"), predictor.member(name)
+    reads_passages = member.network.gives == "bearings"
+    if reads_passages and measured["digest"][:12] not in predictor.versions([name])[name]:
         return "This inference model's accuracy is unmeasured."
-    sets = measured["scores"].values()
-    score = mean(each[name]["accuracy"] for each in sets)
-    return f"Its label was right {score:.0%} of the time, over the same {len(sets)} sets of claims."
+    # Both columns are from models that trained on nothing from the set's source.
+    column = "left_out" if reads_passages else name
+    sets = [each for each in measured["sets"].values() if each["left_out"] and not each["written"]]
+    score, chance = (mean(each[key] for each in sets) for key in (column, "chance"))
+    return f"Mean score on the same {len(sets)} sets left out: {score:.2f} (chance: {chance:.2f})."
 
 
 def model_in_words(predictor: "Predictor", name: str) -> str:

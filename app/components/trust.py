@@ -18,15 +18,14 @@ def how_far_to_trust() -> None:
 
 
 def on_claims() -> str:
-    claims = results("claims")["scores"]
-    two_way = [
-        claims[name]["combined"]["true_or_false"] for name in ("fever-symmetric", "fool-me-twice")
-    ]
-    climate = claims["climate-fever"]["combined"]["accuracy"]
+    real = [scores for scores in results("claims")["sets"].values() if not scores["written"]]
+    left_out = [scores for scores in real if scores["left_out"] is not None]
+    score, chance = (span(scores[key] for scores in left_out) for key in ("left_out", "chance"))
+    right, cases = (sum(scores["conclusive"][key] for scores in real) for key in ("right", "cases"))
     return (
-        "**A claim's verdict is only as good as its evidence.** Choosing between true and false, "
-        f"it was right {span(two_way, '.0%')} of the time on claims checked against Wikipedia. On "
-        f"harder climate claims, with unverified as a third answer, it was right {climate:.0%}."
+        "**A claim's verdict is only as good as its evidence.** On sets of real claims left out "
+        f"of training, it scored {score} (chance: {chance}). On held-out claims, a conclusive true "
+        f"or false was right {right / cases:.0%} of the time."
     )
 
 

@@ -48,20 +48,6 @@ def blended(members: Tensor, labels: Sequence[str], *parts: Tensor) -> Tensor:
     return join_stages(odds, classes + class_bias, at)
 
 
-class LinearBlend(Stored):
-    """A softmax over named signals."""
-
-    weights: dict[str, list[float]]
-    """For each signal, one weight a class."""
-    bias: list[float]
-
-    def __call__(self, signals: dict[str, float]) -> np.ndarray:
-        logits = np.array(self.bias)
-        for name, weights in self.weights.items():
-            logits += signals[name] * np.array(weights)
-        return torch.tensor(logits).softmax(0).numpy()
-
-
 def choose_labels(probabilities: np.ndarray, labels: Sequence[str]) -> np.ndarray:
     """The most probable class, except that non-rumor needs more than one half."""
     if NON_RUMOR not in labels:

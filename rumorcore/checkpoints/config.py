@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from rumorcore.checkpoints.calibration import Blend, LinearBlend, Stored
+from rumorcore.checkpoints.calibration import Blend, Stored
 from rumorcore.checkpoints.record import TrackRecord
 from rumorcore.models.base import Shape
 from rumorcore.runtime.transformer import Pretrained
@@ -31,6 +31,8 @@ class Config(Stored):
     encoder: Pretrained
     calibration: Blend
     record: TrackRecord
+    records: dict[str, TrackRecord] = Field(default_factory=dict)
+    """For an evidence reader: by the kind of evidence."""
     languages: list[str]
     platforms: list[str]
     data: list[Credit]
@@ -48,12 +50,6 @@ class ThreadEnsembleConfig(Stored):
     members: dict[str, str]
     """Each member's digest, in the order of the blend's weights."""
     blend: Blend
-    record: TrackRecord
-
-
-class ClaimEnsembleConfig(Stored):
-    members: dict[str, str]
-    blend: LinearBlend
     record: TrackRecord
 
 
@@ -75,4 +71,3 @@ class Ensembles(Stored):
     version: int = ENSEMBLE_VERSION
     cascade: ThreadEnsembleConfig | None = None
     dispute: DisputeRule = DisputeRule(fewest_deniers=3, least_share=0.2)
-    claim: ClaimEnsembleConfig | None = None

@@ -7,7 +7,7 @@ from pathlib import Path
 from rumorcore.checkpoints import hub
 from rumorcore.checkpoints.config import ENSEMBLE_VERSION, Ensembles
 from rumorcore.checkpoints.store import PRETRAINED, Checkpoint, load_folder
-from rumorcore.models import NETWORKS, NLI_NAME, suggestion
+from rumorcore.models import NETWORKS, suggestion
 from rumorcore.schema.errors import CheckpointError
 
 ENSEMBLE_FILE = PRETRAINED / "ensemble.json"
@@ -26,9 +26,7 @@ def folder_of(name: str) -> Path:
         return Path(name)
     if hub_id := _HUB_ID.fullmatch(name):
         return hub.download(hub_id[1], hub_id[2])
-    if name == NLI_NAME:
-        raise CheckpointError(f"{NLI_NAME} is a pretrained model, and has no checkpoint.")
-    known = [*default_names(), NLI_NAME]
+    known = default_names()
     raise CheckpointError(
         f"There is no model '{name}'.{suggestion(name, known)} Give one of {', '.join(known)}, "
         "a checkpoint's folder, or a Hub id such as OWNER/NAME."

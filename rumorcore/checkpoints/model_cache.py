@@ -8,11 +8,9 @@ import torch
 from rumorcore.checkpoints.locate import load_checkpoint
 from rumorcore.checkpoints.store import Checkpoint
 from rumorcore.models.base import Network, Weights
-from rumorcore.models.nli import NLI
 from rumorcore.runtime.bases import Bases
 from rumorcore.runtime.cache import Cache
-from rumorcore.runtime.encoder import DEFAULT_ENCODER, Encoder
-from rumorcore.runtime.transformer import Pretrained
+from rumorcore.runtime.encoder import Encoder
 from rumorcore.schema import Case
 
 
@@ -39,11 +37,10 @@ class LoadedModel:
 
 
 class ModelCache:
-    def __init__(self, device: torch.device, nli: Pretrained, cache: Cache | None = None) -> None:
+    def __init__(self, device: torch.device, cache: Cache | None = None) -> None:
         self.bases = Bases(device, cache)
         self._members: dict[str, LoadedModel] = {}
         self._lock = threading.Lock()
-        self.nli = NLI(self.bases.encoder(DEFAULT_ENCODER), nli)
 
     def member(self, name: str) -> LoadedModel:
         with self._lock:

@@ -11,7 +11,6 @@ from rumorcore.text.language import other_language
 # With any of these a verdict is never conclusive, and its headline ends in these words.
 _HEADLINE_ENDINGS = {
     "source-missing": "the source post is absent",
-    "conflicting-evidence": "the evidence is conflicting",
     "other-language": "accuracy in this language is unmeasured",
     "other-platform": "accuracy on this platform is unmeasured",
     "uncalibrated": "accuracy of this choice of models is unmeasured",

@@ -2,109 +2,81 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from rumorcore.checkpoints.ensemble import Opinion, averaged, in_order_of, run_members
-from rumorcore.checkpoints.locate import default_ensembles
+from rumorcore.checkpoints.ensemble import averaged, run_members
 from rumorcore.checkpoints.model_cache import LoadedModel
 from rumorcore.checkpoints.verdict import language_notices, prediction_of
-from rumorcore.features.claims.windows import MOST_WINDOWS
-from rumorcore.features.claims.word_featurizer import CLAIM_WORDS, EXCERPT_WORDS
-from rumorcore.models import NLI_NAME
-from rumorcore.models.nli import NEITHER, NLI, REFUTES, SUPPORTS, Reading
-from rumorcore.runtime.transformer import Progress
-from rumorcore.schema import Claim, Notice, Prediction
-from rumorcore.schema.fields import CLAIM_LABELS
-
-
-def signals_of(reading: Reading, log_probabilities: np.ndarray) -> dict[str, float]:
-    """What the default blend weighs, from `nli`'s reading and GET's (true, false)."""
-    joined = np.log(reading.joined.clip(1e-4))
-    strongest = np.log(np.max([p.probabilities for p in reading.passages], axis=0).clip(1e-4))
-    # A passage that only repeats the claim is as close as can be, and says nothing.
-    closeness = [0.0 if p.only_reports else p.window.closeness for p in reading.passages]
-    return {
-        "joined-supports": float(joined[SUPPORTS] - joined[NEITHER]),
-        "joined-refutes": float(joined[REFUTES] - joined[NEITHER]),
-        "chance-supports": float(reading.joined[SUPPORTS]),
-        "chance-refutes": float(reading.joined[REFUTES]),
-        "strongest-supports": float(strongest[SUPPORTS]),
-        "strongest-refutes": float(strongest[REFUTES]),
-        "closeness": max(closeness),
-        "get": float(log_probabilities[0] - log_probabilities[1]),
-    }
+from rumorcore.claims.corrections import with_given_bearing
+from rumorcore.claims.dates import days_of
+from rumorcore.claims.notices import age_notice, excerpts_notice
+from rumorcore.claims.prediction import claim_prediction, model_verdict
+from rumorcore.claims.reading import PassageReader
+from rumorcore.claims.verdict import verdict_of
+from rumorcore.runtime.transformer import Pretrained, Progress
+from rumorcore.schema import Claim, Prediction
+from rumorcore.schema.prediction import PassageFinding
 
 
 class ClaimEnsemble:
-    def __init__(self, members: Sequence[LoadedModel], nli: NLI | None) -> None:
-        self.members = list(members)
-        self.nli = nli
-        self._languages = ["en"] if nli else members[0].checkpoint.config.languages
-        self._ensemble = default_ensembles().claim
-        self._blended = None
-        if self._ensemble and nli and self._ensemble.members[NLI_NAME] == str(nli.source):
-            digests = {n: digest for n, digest in self._ensemble.members.items() if n != NLI_NAME}
-            self._blended = in_order_of(digests, [m for m in members if _is_ours(m)])
+    """The first evidence reader gives the verdict, and the other models stand beside it.
+
+    With no reader, the others are averaged.
+    """
+
+    def __init__(
+        self, members: Sequence[LoadedModel], inference_model: Pretrained | None = None
+    ) -> None:
+        self._members = list(members)
+        self._readers = {
+            member: PassageReader(member.network, member.bases, inference_model)
+            for member in members
+            if member.network.gives == "bearings"
+        }
+        self._others = [member for member in members if member not in self._readers]
+        self._inference_model = inference_model
+
+    def load(self) -> None:
+        for reader in self._readers.values():
+            reader.load()
+
+    def version_of(self, member: LoadedModel) -> str:
+        """Its digest, or the inference model that reads in its place."""
+        if self._inference_model and member in self._readers:
+            return str(self._inference_model)
+        return member.checkpoint.digest
 
     def predict(
         self, claims: Sequence[Claim], progress: Progress | None = None
     ) -> list[Prediction]:
-        raw, opinions, _ = run_members(self.members, claims)
-        if self.nli is None:
-            combined = averaged(opinions)
-            return [
-                prediction_of(claim, at, combined, opinions, list(self._notices(claim, None)))
-                for at, claim in enumerate(claims)
-            ]
-        readings = self.nli.read(claims, progress)
-        joined = np.array([reading.joined for reading in readings], dtype=float)
-        opinions = {NLI_NAME: Opinion(CLAIM_LABELS, joined / joined.sum(1)[:, None]), **opinions}
-        if self._ensemble and self._blended:
-            signals = map(signals_of, readings, raw[self._blended[0].name])
-            blended = np.array([self._ensemble.blend(own) for own in signals])
-            combined = Opinion(CLAIM_LABELS, blended, self._ensemble.record)
-        else:
-            combined = averaged({n: _widened(o, opinions[NLI_NAME]) for n, o in opinions.items()})
-        return [
-            prediction_of(
-                claim,
-                at,
-                combined,
-                opinions,
-                list(self._notices(claim, reading)),
-                passages=self.nli.findings(claim, reading),
+        opinions = run_members(self._others, claims).opinions
+        readings = {
+            member.name: reader.read(claims, progress) for member, reader in self._readers.items()
+        }
+        versions = {member.name: self.version_of(member) for member in self._members}
+        lead = next(iter(self._readers), self._members[0])
+        config = lead.checkpoint.config
+        predictions = []
+        for at, claim in enumerate(claims):
+            days = days_of(claim)
+            if readings:
+                measured = None if self._inference_model else config
+                prediction = claim_prediction(claim, readings[lead.name][at], measured)
+            else:
+                notices = [
+                    *language_notices(claim, config.languages),
+                    *age_notice(claim, days),
+                    *excerpts_notice(claim),
+                ]
+                prediction = prediction_of(claim, at, averaged(opinions), opinions, notices)
+            models = {
+                name: model_verdict(verdict_of(read[at], days)) for name, read in readings.items()
+            }
+            models |= {name: opinion.on(at) for name, opinion in opinions.items()}
+            predictions.append(
+                prediction.model_copy(update={"models": models, "versions": versions})
             )
-            for at, (claim, reading) in enumerate(zip(claims, readings, strict=True))
-        ]
+        return predictions
 
-    def _notices(self, claim: Claim, reading: Reading | None) -> Iterator[Notice]:
-        yield from language_notices(claim, self._languages)
-        if reading and reading.conflicting:
-            message = (
-                "The evidence is conflicting: one passage supports the claim and one refutes it."
-            )
-            yield Notice(code="conflicting-evidence", message=message)
-        if reading and reading.partial:
-            message = (
-                "The evidence is long. All of it was searched, and it was cut to the windows "
-                f"closest to the claim: one for each passage, and up to {MOST_WINDOWS} in all."
-            )
-            yield Notice(code="text-cut", message=message)
-        elif not reading and any(len(p.text.split()) > 1.5 * EXCERPT_WORDS for p in claim.evidence):
-            message = (
-                f"Long passages were cut to the stretches of {EXCERPT_WORDS} words closest to the "
-                f"claim's first {CLAIM_WORDS}."
-            )
-            yield Notice(code="text-cut", message=message)
-
-
-def _is_ours(member: LoadedModel) -> bool:
-    return set(member.checkpoint.labels) <= set(CLAIM_LABELS)
-
-
-def _widened(opinion: Opinion, nli: Opinion) -> Opinion:
-    """A model that knows only true and false takes `nli`'s word on whether there is an answer."""
-    if list(opinion.labels) != list(CLAIM_LABELS[:NEITHER]):
-        return opinion
-    unverified = nli.probabilities[:, NEITHER:]
-    return Opinion(CLAIM_LABELS, np.hstack([opinion.probabilities * (1 - unverified), unverified]))
+    def read_passages(self, claim: Claim) -> Iterator[PassageFinding]:
+        reader = next(iter(self._readers.values()), None)
+        for reading in reader.read_each(claim) if reader else ():
+            yield with_given_bearing(claim, reading).finding()

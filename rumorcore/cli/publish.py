@@ -27,7 +27,6 @@ def publish(
     """
     from rumorcore.checkpoints import hub
     from rumorcore.checkpoints.locate import PRETRAINED, default_names
-    from rumorcore.models import NLI_NAME, network_type
 
     if folder == _ALL_DEFAULTS:
         targets = {PRETRAINED / name: f"{hub_id}-{name}" for name in default_names()}
@@ -36,8 +35,6 @@ def publish(
     elif Path(folder).is_dir():
         targets = {Path(folder): hub_id}
     else:
-        if folder == NLI_NAME:
-            network_type(folder)
         raise InputError(f"There is no folder {folder}. Give the --out of a training run.")
     for source, target in targets.items():
         if not dry_run:

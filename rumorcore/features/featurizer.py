@@ -60,9 +60,9 @@ class Featurizer(ABC):
     def batches(self, items: Iterable[Any]) -> Iterator[Any]:
         return map(self.collate, chunks_of(items))
 
-    @abstractmethod
     def augment(self, item: Any, chance: np.random.Generator, prefixes: float, hide: float) -> Any:
         """The item with some of what is optional taken away, for training."""
+        return item
 
     @property
     @abstractmethod

@@ -1,4 +1,4 @@
-"""The trainable models, by name. `nli` is pretrained, and stands apart."""
+"""Every model, by name."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from rumorcore.models.base import Network
 from rumorcore.models.baseline import Baseline
 from rumorcore.models.ebgcn import EBGCN
+from rumorcore.models.evidence_reader import EvidenceReader
 from rumorcore.models.get import GET
 from rumorcore.models.psin import PSIN
 from rumorcore.models.rvnn import BottomUpRvNN, TopDownRvNN
@@ -13,6 +14,7 @@ from rumorcore.models.stance_reader import StanceReader
 from rumorcore.schema.errors import InputError
 
 NETWORKS: dict[str, type[Network]] = {
+    "nli": EvidenceReader,
     "get": GET,
     "rvnn-bu": BottomUpRvNN,
     "rvnn-td": TopDownRvNN,
@@ -21,7 +23,6 @@ NETWORKS: dict[str, type[Network]] = {
     "baseline": Baseline,
     "stance": StanceReader,
 }
-NLI_NAME = "nli"
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
@@ -30,8 +31,6 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def network_type(name: str) -> type[Network]:
-    if name == NLI_NAME:
-        raise InputError("'nli' is pretrained: it cannot be trained or published here.")
     if name not in NETWORKS:
         raise InputError(
             f"There is no model '{name}'.{suggestion(name, NETWORKS)} "

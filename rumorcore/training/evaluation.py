@@ -12,7 +12,6 @@ from rumorcore.batch.streams import cost_of
 from rumorcore.checkpoints.calibration import choose_labels
 from rumorcore.corpora import Corpus
 from rumorcore.features.featurizer import chunks_of
-from rumorcore.models import NLI_NAME
 from rumorcore.predictor import Predictor
 from rumorcore.runtime.transformer import Progress
 from rumorcore.schema import Prediction
@@ -164,7 +163,7 @@ def score_checkpoints(
 
 
 def _trained_on(predictor: Predictor, names: Sequence[str], examples: Examples) -> str:
-    configs = [predictor.member(name).checkpoint.config for name in names if name != NLI_NAME]
+    configs = [predictor.member(name).checkpoint.config for name in names]
     digests = {credit.sha256 for config in configs for credit in config.data}
     return " and ".join(corpus.name for corpus in examples.corpora if corpus.digest in digests)
 

@@ -2,6 +2,7 @@ import pytest
 
 from rumorcore import Predictor
 from rumorcore.runtime.encoder import DEFAULT_ENCODER
+from rumorcore.runtime.pair_model import ENGLISH_BASE
 from rumorcore.schema import Claim
 from rumorcore.schema.errors import CheckpointError
 from tests.support.cases import example
@@ -31,13 +32,101 @@ def check(predictor, *evidence, claim=CLAIM):
 def test_the_verdict_follows_the_evidence(predictor, evidence, label):
     prediction = check(predictor, evidence)
     assert (prediction.label, list(prediction.models)) == (label, ["nli", "get"])
-    assert "Fool Me Twice" in prediction.record
+    assert "held-out real claims" in prediction.record
 
 
 def test_a_bare_allegation_is_not_taken_for_a_refutation(predictor):
     claim = "the city council banned dogs from all parks"
     assert check(predictor, f"Some residents allege {claim}.", claim=claim).label == "unverified"
     assert check(predictor, f"Posts falsely claim that {claim}.", claim=claim).label == "false"
+
+
+CASH = "the government will ban cash payments from 2027"
+DENIAL = "The finance ministry said that there is no plan to ban cash, in 2027 or at any time."
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        f"A message forwarded on Telegram warns that {CASH}.",
+        f"An opposition candidate told a rally that {CASH}.",
+        f"A columnist argues that {CASH}.",
+        f"Shoppers have been telling each other that {CASH}.",
+    ],
+)
+def test_someones_say_so_only_reports(predictor, report):
+    prediction = check(predictor, report, DENIAL, claim=f"{CASH.capitalize()}.")
+    assert prediction.passages[0].only_reports
+    assert (prediction.label, prediction.abstains) == ("false", False)
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence"),
+    [
+        (
+            "A fire at the Acme plant killed 12 people.",
+            "A fire at the Acme plant claimed the lives of 12 people.",
+        ),
+        ("Acme made a profit last year.", "Acme posted a profit last year."),
+        (
+            "Acme's chief has resigned.",
+            "The Exampleton Post confirmed that Acme's chief has resigned.",
+        ),
+    ],
+)
+def test_a_word_of_hearsay_in_another_sense_still_supports(predictor, claim, evidence):
+    assert check(predictor, evidence, claim=claim).label == "true"
+
+
+def test_calling_something_else_wrong_refutes_nothing(predictor):
+    evidence = f"{REPORT} One visitor said it is wrong to keep animals in cages."
+    assert check(predictor, evidence).label == "unverified"
+
+
+def test_a_debunks_deciding_sentence_is_not_its_quotation(predictor):
+    article = (
+        f"“{CLAIM}” That is what a post shared 9,000 times tells its readers, above a photo of "
+        "locked gates. The photo was taken at night. We visited on Tuesday and found the zoo open "
+        "and busy. The story is false."
+    )
+    (passage,) = check(predictor, article).passages
+    assert passage.bearing == "refutes"
+    assert passage.sentence.startswith(("We visited", "The story"))
+
+
+def test_another_language_is_read_by_the_multilingual_base(predictor):
+    claim = "El zoo de Villaejemplo ha cerrado para siempre."
+    evidence = f"Una cadena de mensajes asegura: «{claim}» Es falso. El zoo sigue abierto cada día."
+    prediction = check(predictor, evidence, claim=claim)
+    assert prediction.label == "false"
+    assert "other languages" in prediction.record
+
+
+def test_short_passages_decide_together(predictor):
+    evidence = ("Ada Example directs the Exampleton zoo.", "The zoo's director was born in Peru.")
+    prediction = check(predictor, *evidence, claim="Ada Example was born in Peru.")
+    assert prediction.label == "true"
+    assert "supports" in [passage.bearing for passage in prediction.passages]
+
+
+def test_editing_a_passage_reads_only_that_passage(predictor):
+    claim = Claim(claim=CLAIM, evidence=[SUPPORT, UNRELATED, REPORT])
+    assert list(predictor.read_passages(claim)) == predictor.predict(claim).passages
+    read = []
+    edited = claim.replace(evidence=[SUPPORT, f"{UNRELATED} So are dates.", REPORT])
+    predictor.predict(edited, progress=lambda done, total: read.append(total))
+    assert read == [1]
+
+
+def test_another_inference_model_reads_with_its_own_outputs():
+    other = Predictor("nli", nli_model=str(ENGLISH_BASE.folder()), device="cpu")
+    prediction = check(other, REFUTATION)
+    assert (prediction.label, prediction.calibrated, prediction.conclusive) == (
+        "false",
+        False,
+        False,
+    )
+    assert prediction.versions == {"nli": str(ENGLISH_BASE.folder())}
 
 
 def test_negating_a_claim_flips_its_verdict(predictor):

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rumorcore.features.claims.windows import MOST_WINDOWS, closest_windows, only_reports
 from rumorcore.features.claims.word_featurizer import claim_forms, excerpts_of
 from rumorcore.features.version_1.normalisation import normalize
 from rumorcore.schema import Claim
@@ -39,21 +38,7 @@ def test_a_claim_loses_its_stop_words_but_not_its_negation():
     assert claim_forms(claim) == ["bridge", "not", "fall"]
 
 
-def test_the_end_of_a_long_article_is_searched(encoder):
+def test_the_end_of_a_long_article_is_searched():
     article = FILLER * 1_500 + "The harbour bridge is open."
     (excerpt,) = excerpts_of(Claim(claim="The harbour bridge collapsed", evidence=[article]))
     assert excerpt.forms[-1] == "open"
-    windows, partial = closest_windows("The harbour bridge collapsed", {0: article}, encoder)
-    assert windows[0].text.endswith("is open.") and partial and len(windows) <= MOST_WINDOWS
-
-
-@pytest.mark.parametrize(
-    ("sentence", "reports"),
-    [
-        ("A viral post says the bridge has collapsed.", True),
-        ("Police said the bridge has collapsed.", False),
-        ("A viral post says that prices are rising.", False),
-    ],
-)
-def test_hearsay_is_told_from_testimony(sentence, reports):
-    assert only_reports("The bridge has collapsed", sentence) == reports

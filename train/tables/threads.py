@@ -11,16 +11,12 @@ QUESTIONS = {"rumor_f1": "Rumor or not", "veracity_f1": "True, false or unverifi
 
 
 def headline() -> str:
-    threads, claims = result("cascades")["unseen"], result("claims")["scores"]
+    threads = result("cascades")["unseen"]
     rows = [
         [f"Threads on unseen events: {title.lower()} (macro-F1)", corpus]
         + [f"{threads[model][corpus][key]:.2f}" for model in ("ensemble", "baseline")]
         for key, title in QUESTIONS.items()
         for corpus in CORPORA
-    ]
-    rows += [
-        ["Claims: true or false (accuracy)", name, f"{own['combined']['true_or_false']:.2f}", ""]
-        for name, own in claims.items()
     ]
     return table(["Question", "Data", "rumorcore", "Logistic regression"], rows)
 
@@ -50,7 +46,6 @@ def across() -> str:
 
 def calibration() -> str:
     scores = result("cascades")["unseen"]["ensemble"]
-    scores |= {name: own["combined"] for name, own in result("claims")["scores"].items()}
     rows = (
         [name, own["cases"], own["accuracy"], own["calibration_error"]]
         for name, own in scores.items()
@@ -61,7 +56,7 @@ def calibration() -> str:
 def thresholds() -> str:
     ensembles = json.loads((ROOT / "rumorcore" / "pretrained" / "ensemble.json").read_bytes())
     rows = []
-    for kind in ("cascade", "claim"):
+    for kind in ("cascade",):
         record = ensembles[kind]["record"]
         for label, bands in record["bands"].items():
             floor = record["thresholds"].get(label)

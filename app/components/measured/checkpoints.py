@@ -29,7 +29,6 @@ def checkpoints() -> None:
         for name in predictor.models_for(kind)
     ]
     st.html(thread_part("model_list", rows))
-    with_cards = [name for name in titles if name != "nli"]
-    name = st.selectbox("Model card of", with_cards, format_func=titles.__getitem__, width=320)
+    name = st.selectbox("Model card of", titles, format_func=titles.__getitem__, width=320)
     with st.container(border=True):
         st.markdown(model_card(predictor.member(name).checkpoint.config, name).split("---\n", 2)[2])

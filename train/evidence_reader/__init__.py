@@ -1,0 +1,1 @@
+"""The evidence reader: its examples, its fitting and its measurement."""

@@ -1,0 +1,3 @@
+from train.evidence_reader.build import main
+
+main()
