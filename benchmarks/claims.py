@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 import numpy as np
 from transformers import pipeline
@@ -30,7 +31,7 @@ def articles() -> Iterator[Row]:
     theirs = pipeline(
         "text-classification", str(ENGLISH_BASE.folder()), device="cpu", dtype="float32", top_k=None
     )
-    answers = []
+    answers: list[Any] = []
 
     def afresh() -> None:
         base.cache = MemoryCache()

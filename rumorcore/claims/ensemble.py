@@ -11,6 +11,7 @@ from rumorcore.claims.notices import age_notice, excerpts_notice
 from rumorcore.claims.prediction import claim_prediction, model_verdict
 from rumorcore.claims.reading import PassageReader
 from rumorcore.claims.verdict import verdict_of
+from rumorcore.models.evidence_reader import EvidenceReader
 from rumorcore.runtime.transformer import Pretrained, Progress
 from rumorcore.schema import Claim, Prediction
 from rumorcore.schema.prediction import PassageFinding
@@ -29,7 +30,7 @@ class ClaimEnsemble:
         self._readers = {
             member: PassageReader(member.network, member.bases, inference_model)
             for member in members
-            if member.network.gives == "bearings"
+            if isinstance(member.network, EvidenceReader)
         }
         self._others = [member for member in members if member not in self._readers]
         self._inference_model = inference_model

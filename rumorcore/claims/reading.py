@@ -10,8 +10,7 @@ import torch
 
 from rumorcore.features.claims.passage_batch import Passage, PassageBatch, passages_of
 from rumorcore.features.claims.passages import closeness_of, joined_window, snippets_to_join
-from rumorcore.models.base import Network
-from rumorcore.models.evidence_reader import ENGLISH, MULTILINGUAL
+from rumorcore.models.evidence_reader import ENGLISH, MULTILINGUAL, EvidenceReader
 from rumorcore.nn.passage_head import BEARINGS, NEITHER, REFUTES, REPORTS, SUPPORTS, Reading
 from rumorcore.runtime.bases import Bases
 from rumorcore.runtime.transformer import Pretrained, Progress
@@ -85,7 +84,7 @@ class PassageReader:
     """
 
     def __init__(
-        self, network: Network, bases: Bases, inference_model: Pretrained | None = None
+        self, network: EvidenceReader, bases: Bases, inference_model: Pretrained | None = None
     ) -> None:
         self._network = network
         self._bases = bases

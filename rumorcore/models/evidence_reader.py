@@ -14,7 +14,9 @@ ENGLISH, MULTILINGUAL = "english", "multilingual"
 
 
 class EvidenceReaderSettings(Settings):
-    bases: dict[str, Pretrained] = Field({ENGLISH: ENGLISH_BASE, MULTILINGUAL: MULTILINGUAL_BASE})
+    bases: dict[str, Pretrained] = Field(
+        default={ENGLISH: ENGLISH_BASE, MULTILINGUAL: MULTILINGUAL_BASE}
+    )
     hidden: int = 128
 
 

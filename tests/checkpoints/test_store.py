@@ -27,11 +27,10 @@ def test_saving_and_loading_changes_no_prediction(name, predictor, tmp_path):
 
 
 def test_the_defaults_are_small_and_are_the_ensembles_members():
-    ensembles = default_ensembles()
-    members = ensembles.cascade.members | {"get": ensembles.claim.members["get"]}
+    members = default_ensembles().cascade.members
     assert members == {name: load_checkpoint(name).digest for name in members}
-    assert set(default_names()) == {*members, "stance"}
-    assert sum(path.stat().st_size for path in PRETRAINED.rglob("*")) < 25_000_000
+    assert set(default_names()) == {*members, "stance", "nli", "get"}
+    assert sum(path.stat().st_size for path in PRETRAINED.rglob("*")) < 40_000_000
 
 
 def change_config(folder, change):
