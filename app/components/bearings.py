@@ -42,8 +42,7 @@ def readings(opened: OpenCase, predictor: "Predictor") -> Iterator[PassageFindin
         yield from found
         return
     found.clear()
-    read = getattr(predictor, "read_passages", lambda c: predictor.predict(c).passages or ())
-    for finding in read(claim):
+    for finding in predictor.read_passages(claim):
         found.append(finding)
         yield finding
 

@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from components import claim_markup
 from components.fields import field
+from rumorcore.claims.dates import day_of, over_a_year_apart
 from rumorcore.desk import edits
 from rumorcore.evidence.origins import origin_of
 from rumorcore.schema import Evidence, Quote, limits
@@ -109,7 +110,7 @@ def _editor(opened: OpenCase, index: int, piece: Evidence, key: str) -> None:
             hint = {"placeholder": "2026-03-01"} if name == "date" else {}
             value = getattr(piece, name) or ""
             _passage_field(opened, index, st.text_input, label, name, value, key, **hint)
-    if piece.date and not piece.day:
+    if piece.date and not day_of(piece):
         st.caption("This date is shown, but not compared with others. Write it like 2026-03-01.")
     if piece.text.strip():
         _quotations(opened, index, piece, key)
@@ -154,5 +155,6 @@ def _remove(opened: OpenCase, index: int) -> None:
 
 
 def _years_old(piece: Evidence, as_of: date | None) -> int:
-    days = ((as_of or date.today()) - piece.day).days if piece.day else 0
-    return max(days - 1, 0) // 365
+    """By the same rule as the verdict's warning."""
+    written, judged = day_of(piece), as_of or date.today()
+    return (judged - written).days // 365 if written and over_a_year_apart(written, judged) else 0

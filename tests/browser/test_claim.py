@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from rumorcore.schema import Claim
-from tests.browser.test_kept_work import CLAIM, DENIAL, opened, saved_case
+from tests.browser.test_kept_work import CLAIM, DENIAL, ZOO, opened, saved_case
 from tests.support.cases import HOSTILE
 
 PAGE = f"""<html><head><title>The zoo stays open</title>
@@ -75,3 +75,33 @@ def test_on_a_phone_the_verdict_comes_first_and_nothing_is_wider_than_the_screen
     visitor.sees("Correct it")
     overflow = "main => main.scrollWidth - main.clientWidth"
     assert visitor.page.get_by_test_id("stMain").evaluate(overflow) == 0
+
+
+def test_bearings_appear_as_they_are_read(visit):
+    visitor = visit()
+    filler = "The keepers of house {} fed the animals at noon, and swept the paths afterwards. "
+    evidence = [filler.format(at) * 20 + DENIAL for at in range(6)]
+    visitor.sees("What are you checking?")
+    visitor.page.evaluate(COUNT_BEARINGS)
+    visitor.upload("long.json", ZOO.replace(evidence=evidence).to_json())
+    expect(visitor.page.locator(".rc-bearing")).to_have_count(6)
+    assert len(visitor.page.evaluate("[...counts]")) > 3
+
+
+def test_the_verdict_follows_a_correction_and_the_models_reading_is_a_click_away(visit):
+    visitor = opened(visit)
+    headline = verdict(visitor).locator(".rc-headline").first
+    expect(headline).to_contain_text("false")
+    visitor.press("Supports", "radio")
+    expect(headline).to_contain_text("true")
+    visitor.sees("Your correction. The model read it as “refutes”")
+    expect(verdict(visitor).locator(".rc-verdict").first).to_contain_text("no measured record")
+    visitor.unfold("The model's own reading")
+    expect(verdict(visitor).locator(".rc-headline").last).to_contain_text("false")
+    visitor.page.get_by_text("Quote in report", exact=True).click()
+    review = saved_case(visitor).review
+    assert review.bearings == {0: "supports"} and [quote.text for quote in review.quotes] == [
+        DENIAL
+    ]
+    visitor.press("Back to the model's reading")
+    expect(headline).to_contain_text("false")
