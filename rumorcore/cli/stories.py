@@ -36,6 +36,7 @@ def stories(
     threshold: Annotated[
         float, Option(help="From 0.2 for few, broad stories to 0.8 for many narrow ones.")
     ] = THRESHOLD,
+    library: options.LibraryPath = None,
     device: options.Device = "auto",
     columns: options.Columns = None,
     encoding: options.Encoding = "utf-8",
@@ -53,7 +54,7 @@ def stories(
     if out and graphml and out.resolve() == graphml.resolve():
         raise InputError("--out and --graphml name the same file. Give each its own.")
     for path in filter(None, (out, graphml)):
-        check_output(path, files)
+        check_output(path, [*files, library])
         if path.is_file() and not overwrite:
             raise InputError(f"{path} exists. Name another file, or give --overwrite.")
     reading = Reading(files, options_of(columns, encoding, date_order))
@@ -68,6 +69,7 @@ def stories(
             cases,
             threshold=threshold,
             sort=sort,
+            library=library,
             predictor=Predictor(device=device),
             progress=shown,
         )

@@ -1,12 +1,15 @@
 """The public call that groups threads into stories."""
 
+import os
 from collections.abc import Iterable
 from typing import get_args
 
+from rumorcore.evidence.library import Library
 from rumorcore.predictor import Predictor
 from rumorcore.runtime.transformer import Progress
 from rumorcore.schema import Cascade, Case, Claim
 from rumorcore.schema.errors import InputError
+from rumorcore.stories.checks import PastChecks
 from rumorcore.stories.collection import Stories
 from rumorcore.stories.finder import StoryFinder
 from rumorcore.stories.story import Order
@@ -18,6 +21,7 @@ def group_stories(
     *,
     threshold: float = THRESHOLD,
     sort: Order = "size",
+    library: str | os.PathLike[str] | None = None,
     predictor: Predictor | None = None,
     progress: Progress | None = None,
 ) -> Stories:
@@ -27,6 +31,8 @@ def group_stories(
         cases: As `rumorcore.read` returns them.
         threshold: From 0.2 for few, broad stories to 0.8 for many narrow ones.
         sort: "size", "growth" or "dispute", the most first.
+        library: The library in which the first 100 stories are looked up. By default
+            RUMORCORE_LIBRARY, or the one in the data folder.
         predictor: Lends the models that it has loaded, and its device.
         progress: Called with (done, total) during each slow step.
 
@@ -41,4 +47,4 @@ def group_stories(
         return Stories([])
     predictor = predictor or Predictor()
     stories = StoryFinder(cases, predictor).stories(threshold, progress=progress)
-    return stories.sorted_by(sort)
+    return PastChecks(Library(library, predictor.bases)).added_to_first(stories.sorted_by(sort))

@@ -51,7 +51,7 @@ def story_chart(stories: Sequence[Story], period: Period, selected: str | None) 
         for time, count in volume.items()
         if start <= time < end
     ]
-    most = max((row["posts"] for row in rows if row["story"]), default=1)
+    most = max(max(own.values(), default=1) for (story, _), own in volumes.items() if story)
     scale = alt.Scale(type="utc", domain=[_milliseconds(start), _milliseconds(end)])
     names = [shortened(title, 60) for _, title in volumes]
     bars = (

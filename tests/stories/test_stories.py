@@ -9,6 +9,8 @@ import pytest
 
 import rumorcore
 from rumorcore import Cascade, Claim, group_stories, read
+from rumorcore.evidence.items import Item
+from rumorcore.evidence.library import Library
 from rumorcore.exports.labels import COLUMNS, label_rows
 from rumorcore.exports.tables import csv_line
 from rumorcore.exports.workbook import workbook
@@ -159,6 +161,15 @@ def test_edits_hold_at_any_threshold_and_can_be_undone(finder):
     assert edits == Edits()
 
 
+def test_the_library_says_which_story_it_has_checked(cases, predictor, tmp_path):
+    check = Item(claim="A shark swam down the flooded high street", rating="False")
+    Library(tmp_path / "library.sqlite", predictor.bases).add([check], "checks")
+    found = group_stories(cases, library=tmp_path / "library.sqlite", predictor=predictor)
+    assert [story for story in found if story.checked] == [story_of(found, "shark-1")]
+    assert story_of(found, "shark-1").past_check.rating == "False"
+    assert story_of(found, "dam-1").checked is False
+
+
 @pytest.mark.parametrize(
     "options", [{"threshold": 1.5}, {"threshold": float("nan")}, {"sort": "x"}]
 )
@@ -171,7 +182,7 @@ def test_the_command_gives_the_same_with_a_table_and_a_graph(cli, finder, tmp_pa
     expected = finder.stories().sorted_by("growth")
     graph, book = tmp_path / "accounts.graphml", tmp_path / "stories.xlsx"
     run = cli("stories", storm.PATH, "--sort", "growth", "--format", "jsonl", "--graphml", graph)
-    assert run.code == 0
+    assert run.code == 0 and "The library is empty" in run.err
     assert list(map(json.loads, run.out.splitlines())) == [
         json.loads(s.to_json()) for s in expected
     ]

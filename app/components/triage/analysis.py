@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import streamlit as st
 from state.triage import TriageView, Work
 
-from components import models
+from components import library, models
 from components.frame import progress
 from rumorcore.readers import Failure
 from rumorcore.schema import Case, Prediction
@@ -18,6 +18,7 @@ from rumorcore.stories.threads import Thread
 
 if TYPE_CHECKING:
     from rumorcore.predictor import Predictor
+    from rumorcore.stories.checks import PastChecks
     from rumorcore.stories.finder import StoryFinder
 
 
@@ -48,6 +49,12 @@ class Analysis:
                 return finder.stories(threshold, edits, shown)
 
         return self._latest("stories", (finder, threshold, edits), find)
+
+    def checks(self) -> "PastChecks":
+        from rumorcore.stories.checks import PastChecks
+
+        contents = library.listing().origins()
+        return self._latest("checks", contents, lambda: PastChecks(library.library()))
 
     def verdicts(self, work: Work, predictor: "Predictor") -> dict[str, Prediction | Failure]:
         from rumorcore.batch.streams import predict_stream

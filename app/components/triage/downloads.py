@@ -22,7 +22,7 @@ Table = tuple[Sequence[str], Sequence[Mapping[str, Any]]]
 
 def of_stories(triage: Triage) -> None:
     def table() -> Table:
-        rows = triage.stories.rows()
+        rows = triage.analysis.checks().added_to_first(triage.stories).rows()
         return list(rows[0]), rows
 
     with st.container(horizontal=True):

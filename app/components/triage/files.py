@@ -49,7 +49,9 @@ def loaded(work: Work | None) -> list[Failure]:
             _posts_box(work, intake)
         with labels:
             _labels_box(work)
-        if not (needs_attention := intake and (intake.failures or intake.questions)):
+        # One case out of a whole file usually means that its rows were read in the wrong way.
+        needs_attention = intake and (intake.failures or intake.questions or len(intake.cases) < 2)
+        if not needs_attention:
             _this_visit(work, intake)
         _earlier(work, intake)
     with messages:

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from components import library
 from components.triage.actions import act
 from components.triage.analysis import Triage
 from components.triage.panel import ROWS_A_PAGE, page_of, panel
@@ -12,6 +13,7 @@ from rumorcore.stories.threshold import COARSEST, FINEST
 from rumorcore.text.wording import counted
 
 _ORDERS = {"size": "Size", "growth": "Recent growth", "dispute": "Dispute"}
+_LOOKED_UP = 8
 
 
 def controls(triage: Triage) -> None:
@@ -40,7 +42,7 @@ def controls(triage: Triage) -> None:
 def story_list(triage: Triage) -> None:
     stories, view = triage.stories, triage.view
     shown = page_of(len(stories), view.story_page)
-    listed = [stories[at] for at in shown]
+    listed = [_looked_up(triage, stories[at]) if at < _LOOKED_UP else stories[at] for at in shown]
     panel(
         "story_list",
         triage.key("stories"),
@@ -72,7 +74,7 @@ def story_detail(triage: Triage) -> None:
         "story_detail",
         triage.key("detail"),
         partial(act, triage),
-        story=story,
+        story=_looked_up(triage, story),
         period=triage.stories.period,
     )
     name = work.story_edits.names.get(story.id, "")
@@ -97,6 +99,10 @@ def story_detail(triage: Triage) -> None:
                 on_click=lambda: work.edit_stories(work.story_edits.without(story)),
                 help="Drops its name, its merges and the moves into it. Labels stay.",
             )
+
+
+def _looked_up(triage: Triage, story: Story) -> Story:
+    return triage.analysis.checks().added_to(story) if len(library.listing()) else story
 
 
 def _label(triage: Triage, story: Story) -> str | None:
