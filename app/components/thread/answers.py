@@ -25,7 +25,7 @@ def overview(thread: ThreadReading) -> None:
         if review.rating:  # a person's judgement leads, and then conclusive evidence
             words, style = RATING_WORDS[review.rating], RATING_STYLES[review.rating]
             st.html(thread_part("rating", words, review.conclusion, style))
-        evidence_leads = check is not None and check.conclusive
+        evidence_leads = check is not None and check.conclusive and check.label != "unverified"
         if evidence_leads:
             _evidence(thread, check)
         with st.container(key="replies-answer"):
