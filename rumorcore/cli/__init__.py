@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -55,6 +56,9 @@ def main(arguments: list[str] | None = None) -> None:
         program(arguments, prog_name="rumorcore")
     except rumorcore.RumorcoreError as error:
         _fail(error)
+    except SystemExit as ending:
+        # Lightning answers SIGTERM by exiting with no code, which would pass for success.
+        sys.exit(128 + signal.SIGTERM if ending.code is None else ending.code)
     except BrokenPipeError:  # whoever was reading, such as `head`, has seen enough
         _drop_unwritten_output()
     except OSError as error:

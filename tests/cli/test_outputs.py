@@ -5,12 +5,14 @@ import errno
 import json
 import os
 import re
+import signal
 import subprocess
 
 import pytest
 
 from rumorcore.batch.resume import RowFile
 from rumorcore.outputs import cannot_write, locked
+from rumorcore.training.task import Task
 from tests.support.cases import labelled_threads, tree, write_lines
 
 QUICK = ["--model", "rvnn-td"]
@@ -128,3 +130,16 @@ def test_no_control_character_reaches_the_terminal(cli, tmp_path, style):
     assert run.code == 0 and not re.search(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", run.out + run.err)
     if style in (None, "jsonl"):
         assert json.loads(run.out)["id"] == text
+
+
+def test_training_that_is_told_to_stop_does_not_report_success(cli, threads_file, tmp_path):
+    step = Task.training_step
+
+    def stopped(task, batch):
+        signal.raise_signal(signal.SIGTERM)
+        return step(task, batch)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Task, "training_step", stopped)
+        run = cli("train", "rvnn-td", threads_file, "--out", tmp_path / "model", "--epochs", 1)
+    assert run.code == 143 and not (tmp_path / "model").exists()
