@@ -1,4 +1,4 @@
-"""The GPU check, rehearsed on the CPU with small transformers and no network."""
+"""The GPU check, rehearsed on a make-believe GPU with small transformers and no network."""
 
 import json
 
@@ -12,11 +12,12 @@ from benchmarks.gpu_check import __main__ as command
 from benchmarks.gpu_check import checks, stand_ins
 from rumorcore.models import NETWORKS
 from rumorcore.runtime.cache import cache_folder
+from tests.support.gpu import GPU, make_believe_gpu
 
 
 def run(tmp_path):
-    with pytest.raises(SystemExit) as ending:
-        command.main(["--device", "cpu", "--out", str(tmp_path / "record.json")])
+    with make_believe_gpu(), pytest.raises(SystemExit) as ending:
+        command.main(["--device", str(GPU), "--out", str(tmp_path / "record.json")])
     return ending.value.code, json.loads((tmp_path / "record.json").read_bytes())
 
 
@@ -37,6 +38,16 @@ def test_it_passes_with_no_transformer_at_hand_and_says_so(bare_machine, tmp_pat
     assert names >= {f"Predicting with {name}" for name in predictor.models}
     assert names >= {f"Training {n}" for n, kind in NETWORKS.items() if kind.gives == "verdict"}
     assert not cache_folder().exists()  # random vectors are not kept under a real model's name
+
+
+def test_the_make_believe_gpu_refuses_what_a_real_one_would():
+    with make_believe_gpu():
+        doubled = torch.ones(2).to(GPU) * 2
+        assert doubled.device == GPU and doubled.cpu().numpy().tolist() == [2, 2]
+        with pytest.raises(RuntimeError, match="both the GPU and the CPU"):
+            doubled + torch.ones(2)
+        with pytest.raises(TypeError, match="moved to the CPU"):
+            doubled.numpy()
 
 
 @pytest.mark.parametrize("wrong", [0.51, np.nan])

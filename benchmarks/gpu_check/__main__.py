@@ -16,7 +16,7 @@ from rumorcore.outputs import check_output, write_file
 from rumorcore.runtime.devices import choose_device
 from rumorcore.schema.errors import RumorcoreError
 
-_GPU_SIZE = 20
+_GPU_SIZE = 50
 
 
 def outcome_of(check: Check) -> dict[str, Any]:

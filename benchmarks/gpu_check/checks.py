@@ -25,6 +25,7 @@ from rumorcore.runtime.bases import Bases
 from rumorcore.runtime.devices import has_bfloat16, usable_gpus
 from rumorcore.runtime.encoder import DEFAULT_ENCODER
 from rumorcore.runtime.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE, Pair
+from rumorcore.runtime.reranker import DEFAULT_RERANKER
 from rumorcore.runtime.transformer import Pretrained
 from rumorcore.schema import Cascade, Case, Claim
 from rumorcore.schema.prediction import Result
@@ -33,6 +34,12 @@ Figures = dict[str, float]
 CPU = torch.device("cpu")
 TOLERANCE = 0.005
 _COMPARED = 4
+# Another language takes the readers' other base and head, and has every reply read closely.
+_IN_SPANISH = [
+    "El puente del puerto se ha derrumbado esta mañana y la ciudad lo ha cerrado al tráfico.",
+    "Eso es falso: acabo de cruzar el puente y está abierto como todos los días.",
+    "¿Alguien sabe de dónde sale esta noticia? No la encuentro en ningún periódico.",
+]
 
 
 class Check(NamedTuple):
@@ -42,9 +49,10 @@ class Check(NamedTuple):
 
 
 def every_check(device: torch.device, size: int) -> Iterator[Check]:
-    yield Check(f"Encoding with {DEFAULT_ENCODER.name}", partial(encoding, device, 500 * size))
+    yield Check(f"Encoding with {DEFAULT_ENCODER.name}", partial(encoding, device, 100 * size))
+    yield Check(f"Ranking with {DEFAULT_RERANKER.name}", partial(ranking, device, 50 * size))
     for base in (ENGLISH_BASE, MULTILINGUAL_BASE):
-        yield Check(f"Reading with {base.name}", partial(reading, base, device, 20 * size))
+        yield Check(f"Reading with {base.name}", partial(reading, base, device, 12 * size))
     ours, reference = Predictor(device=str(device)), Predictor(device="cpu")
     for name in ours.models:
         yield Check(f"Predicting with {name}", partial(predicting, ours, reference, name))
@@ -53,7 +61,7 @@ def every_check(device: torch.device, size: int) -> Iterator[Check]:
     for name, network in NETWORKS.items():
         if network.gives != "verdict":
             continue
-        train = partial(training, name, device, 100 * size)
+        train = partial(training, name, device, 42 * size)
         yield Check(f"Training {name}", train)
         if has_bfloat16(device):
             yield Check(f"Training {name} in bfloat16", partial(train, mixed_precision=True))
@@ -104,6 +112,15 @@ def encoding(device: torch.device, count: int) -> Figures:
     return figures | {"posts_a_second": rate}
 
 
+def ranking(device: torch.device, count: int) -> Figures:
+    chance = random.Random(0)
+    pairs = [(data.invented(chance, 15), data.invented(chance, 30)) for _ in range(count)]
+    figures, rate = _compare_and_time(
+        lambda bases, some: bases.reranker(DEFAULT_RERANKER).score(some).tolist(), pairs, device
+    )
+    return figures | {"pairs_a_second": rate}
+
+
 def reading(base: Pretrained, device: torch.device, count: int) -> Figures:
     chance = random.Random(0)
     sentence = partial(data.invented, chance)
@@ -117,7 +134,9 @@ def reading(base: Pretrained, device: torch.device, count: int) -> Figures:
 
 
 def _examples(kind: str) -> list[Any]:
-    return [case for case in rumorcore.read(examples.FOLDER) if case.kind == kind]
+    claim = Claim.model_validate({"claim": _IN_SPANISH[0], "evidence": _IN_SPANISH[1:]})
+    cases = [*rumorcore.read(examples.FOLDER), claim, data.shaped("star", _IN_SPANISH)]
+    return [case for case in cases if case.kind == kind]
 
 
 def predicting(ours: Predictor, reference: Predictor, name: str) -> Figures:
@@ -148,7 +167,7 @@ def explaining(ours: Predictor, reference: Predictor) -> Figures:
 @cache
 def _labelled(kind: str, count: int) -> list[Case]:
     chance = random.Random(0)
-    texts = [data.invented(chance, chance.randint(8, 30)) for _ in range(500)]
+    texts = [data.invented(chance, chance.randint(8, 30)) for _ in range(count + 40)]
 
     def case() -> Cascade | Claim:
         if kind == "cascade":

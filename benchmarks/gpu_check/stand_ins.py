@@ -14,6 +14,7 @@ from huggingface_hub import constants
 from benchmarks import data
 from rumorcore.runtime.encoder import DEFAULT_ENCODER
 from rumorcore.runtime.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE
+from rumorcore.runtime.reranker import DEFAULT_RERANKER
 from rumorcore.runtime.transformer import Pretrained
 from rumorcore.schema.errors import NetworkError
 
@@ -39,6 +40,7 @@ _DEBERTA = {
 }
 CONFIGURATIONS: dict[Pretrained, dict[str, Any]] = {
     DEFAULT_ENCODER: _MINILM,
+    DEFAULT_RERANKER: _MINILM | {"id2label": {0: "score"}},
     ENGLISH_BASE: _DEBERTA | {"vocab_size": 128_100},
     MULTILINGUAL_BASE: _DEBERTA | {"vocab_size": 251_000},
 }
