@@ -6,6 +6,7 @@ from rumorcore.runtime.pair_model import ENGLISH_BASE
 from rumorcore.schema import Claim
 from rumorcore.schema.errors import CheckpointError
 from tests.support.cases import example
+from train.tables.markdown import result
 
 CLAIM = "The Exampleton zoo has closed."
 SUPPORT = "The Exampleton zoo shut its gates for good on Monday, and its animals have been moved."
@@ -172,3 +173,7 @@ def test_attention_lands_on_the_passages_own_words(predictor):
 def test_a_model_that_does_no_inference_is_refused():
     with pytest.raises(CheckpointError, match="lacks weights"):
         check(Predictor(nli_model=str(DEFAULT_ENCODER), device="cpu"), SUPPORT)
+
+
+def test_the_published_figures_are_the_shipped_readers(predictor):
+    assert check(predictor, SUPPORT).versions["nli"] == result("claims")["digest"]
