@@ -25,7 +25,7 @@ from rumorcore.text.words import forms_of
 from train.common import write_result
 
 INVENTED = Path(__file__).parent / "data" / "invented-checks.jsonl"
-FALSE_ALARMS = 0.065
+FALSE_ALARMS = 0.06
 """The share of training posts that may be told of a check when theirs has been removed."""
 RELATED_KEPT = 0.97
 TRAINING_PART = 800

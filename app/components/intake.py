@@ -43,7 +43,7 @@ def dropped(label: str, key: str, description: str) -> list[Upload]:
 
 
 def pasted(key: str) -> Intake | None:
-    label = "Or paste a thread" + " or a Bluesky link" * links.fetching_allowed()
+    label = "Or paste a thread" + " or a Bluesky or Mastodon link" * links.fetching_allowed()
     hint = "The source post\n  A reply, indented under it\n    A reply to that reply"
     text = st.text_area(label, key=key, placeholder=hint, height=118, persist_state="session")
     if not st.button("Read the pasted text"):

@@ -16,7 +16,7 @@ from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library, Tally
 from rumorcore.readers import Failure
 from rumorcore.schema.errors import InputError, NetworkError
-from rumorcore.text.terminal import printable
+from rumorcore.text.terminal import escaped, printable
 
 if TYPE_CHECKING:
     from rumorcore.evidence.matching import Match
@@ -106,7 +106,7 @@ def search(
             if isinstance(item, Failure):
                 failures.name(item)
                 row: dict[str, Any] = {"query": None, "matches": [], "error": str(item)}
-                print(json.dumps(row, ensure_ascii=False) if form == "jsonl" else "")
+                print(_json(row) if form == "jsonl" else "")
                 continue
             text = item.claim or item.text or ""
             matches = opened.search(text, most)
@@ -119,7 +119,7 @@ def list_items(path: LibraryPath = None, origin: Origin = None, form: Format = "
     """List what the library holds. Its JSON Lines can be added to another."""
     opened = Library(path)
     for item in opened.items(origin):
-        print(item.model_dump_json(exclude_none=True) if form == "jsonl" else _line(item))
+        print(_json(item.model_dump(exclude_none=True)) if form == "jsonl" else _line(item))
     origins = [f"{count:,} from {name}" for name, count in opened.origins().items()]
     say(f"{opened.path} holds {', '.join(origins) or 'nothing'}.")
 
@@ -171,7 +171,11 @@ def _json_line(query: str, matches: "list[Match]") -> str:
         | ({} if match.item.claim else {"passage": match.passage})
         for match in matches
     ]
-    return json.dumps({"query": query, "matches": rows}, ensure_ascii=False)
+    return _json({"query": query, "matches": rows})
+
+
+def _json(row: dict[str, Any]) -> str:
+    return escaped(json.dumps(row, ensure_ascii=False))
 
 
 def _lines(query: str, matches: "list[Match]") -> str:

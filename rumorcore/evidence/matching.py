@@ -26,7 +26,7 @@ from rumorcore.text.words import stems_of
 
 CANDIDATES = 6
 WEIGHTS = Path(__file__).with_name("matching.json")
-_SHORT_WORDS = 12
+_SHORT_WORDS = 8
 _RESTATED_SHARE = 0.6
 _ENCODED_A_CANDIDATE = 10
 

@@ -38,6 +38,13 @@ def numbers_in(text: str) -> set[float]:
 
 
 def numbers_differ(first: str, second: str) -> bool:
-    """Each has a number that the other lacks. One that only adds or omits a number may agree."""
+    """Each has a year, or each a quantity, that the other lacks.
+
+    One that only adds or omits a number may agree.
+    """
     ours, theirs = numbers_in(first), numbers_in(second)
-    return bool(ours - theirs and theirs - ours)
+    return bool(set(map(_is_year, ours - theirs)) & set(map(_is_year, theirs - ours)))
+
+
+def _is_year(number: float) -> bool:
+    return 1900 < number < 2100 and number != 2000

@@ -124,6 +124,8 @@ def test_a_newer_library_or_another_file_is_refused_and_left_alone(library, tmp_
         ("$2.5 million", "2,500,000 dollars", False),
         ("6.000 votos, 3,1 %", "6k votes, 3.1%", False),
         ("No one knew of the 12", "12 were hidden in 2024", False),
+        ("12 were hidden", "They were hidden in 2024", False),
+        ("12 were hidden in 2019", "12 were hidden in 2024", True),
         ("2 million", "2 billion", True),
         ("two tigers in 2024", "five tigers in 2024", True),
     ],
