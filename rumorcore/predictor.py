@@ -105,7 +105,14 @@ class Predictor:
             "cascade": iter(self._predict_cascades(cascades, progress) if cascades else ()),
             "claim": iter(self._claims.predict(claims, progress) if claims else ()),
         }
-        return [next(found[case.kind]) for case in cases]
+        digests = {
+            kind: {member.name: self._digest(member) for member in self._members(kind)}
+            for kind in found
+        }
+        return [
+            next(found[case.kind]).model_copy(update={"versions": digests[case.kind]})
+            for case in cases
+        ]
 
     def read_replies(
         self, cascades: Iterable[Cascade], progress: Progress | None = None
@@ -208,10 +215,16 @@ class Predictor:
         """What exactly each of these models is, for the record."""
         return {name: self._version(self.member(name)) for name in names}
 
-    def _version(self, member: LoadedModel) -> str:
+    def _digest(self, member: LoadedModel) -> str:
+        """Or the name of the inference model that reads in its place."""
         if self._inference_model and member.network.gives == "bearings":
             return str(self._inference_model)
-        return f"{member.network.title}, {member.checkpoint.digest[:12]}"
+        return member.checkpoint.digest
+
+    def _version(self, member: LoadedModel) -> str:
+        digest = self._digest(member)
+        is_trained = digest == member.checkpoint.digest
+        return f"{member.network.title}, {digest[:12]}" if is_trained else digest
 
     def _choose(self, models: ModelName | Sequence[ModelName] | None) -> None:
         given = [models] if isinstance(models, str | os.PathLike) else models or _default_models()

@@ -39,12 +39,6 @@ class ClaimEnsemble:
         for reader in self._readers.values():
             reader.load()
 
-    def version_of(self, member: LoadedModel) -> str:
-        """Its digest, or the inference model that reads in its place."""
-        if self._inference_model and member in self._readers:
-            return str(self._inference_model)
-        return member.checkpoint.digest
-
     def predict(
         self, claims: Sequence[Claim], progress: Progress | None = None
     ) -> list[Prediction]:
@@ -52,7 +46,6 @@ class ClaimEnsemble:
         readings = {
             member.name: reader.read(claims, progress) for member, reader in self._readers.items()
         }
-        versions = {member.name: self.version_of(member) for member in self._members}
         lead = next(iter(self._readers), self._members[0])
         config = lead.checkpoint.config
         predictions = []
@@ -72,9 +65,7 @@ class ClaimEnsemble:
                 name: model_verdict(verdict_of(read[at], days)) for name, read in readings.items()
             }
             models |= {name: opinion.on(at) for name, opinion in opinions.items()}
-            predictions.append(
-                prediction.model_copy(update={"models": models, "versions": versions})
-            )
+            predictions.append(prediction.model_copy(update={"models": models}))
         return predictions
 
     def read_passages(self, claim: Claim) -> Iterator[PassageFinding]:

@@ -9,8 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from rumorcore.database import Database
 from rumorcore.desk import items
-from rumorcore.desk.database import Database, DeskError
+from rumorcore.desk.database import LAYOUT, DeskError
 from rumorcore.desk.items import Collection, Item
 from rumorcore.desk.merge import OverlapError, merged
 from rumorcore.schema import Claim, Review
@@ -62,7 +63,7 @@ class Desk:
         self, path: str | os.PathLike[str] | None = None, *, most_bytes: int | None = None
     ) -> None:
         self.path = Path(path).expanduser().absolute() if path else None
-        self._database = Database(self.path, most_bytes)
+        self._database = Database(LAYOUT, self.path, most_bytes)
 
     def close(self) -> None:
         self._database.close()

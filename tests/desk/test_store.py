@@ -3,6 +3,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -17,6 +18,10 @@ ZOO = Claim(claim="The zoo has closed.", evidence=["It is open.", "It has lions.
 THREAD = tree([0, 1], ["Le café est fermé", HOSTILE, "No"], id="cafe")
 UNFINISHED = Claim(claim="", evidence=[{"text": "", "url": "www.x.example"}], review=Review())
 BATCH = Collection(name="Storm", cases=[THREAD, ZOO], edits={"names": {"a": "The bridge"}})
+
+
+def lay_out(monkeypatch, **changes):
+    monkeypatch.setattr("rumorcore.desk.store.LAYOUT", replace(database.LAYOUT, **changes))
 
 
 @pytest.fixture
@@ -142,7 +147,7 @@ desk.save(saved, saved.item.replace(speaker="Lost", evidence=["x" * 99_000] * 60
 
 
 def test_a_locked_desk_says_so_and_works_once_it_is_free(desk, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0)
+    lay_out(monkeypatch, lock_wait_seconds=0)
     saved = desk.add(ZOO)
     with closing(sqlite3.connect(desk.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
@@ -179,13 +184,13 @@ def test_a_desk_that_cannot_be_used_gets_a_message_and_is_left_alone(desk, spoil
 
 
 def test_an_older_desk_is_migrated_whole_or_not_at_all(desk, monkeypatch):
-    key, released = desk.add(ZOO).key, list(database.MIGRATIONS)
+    key, released = desk.add(ZOO).key, list(database.LAYOUT.migrations)
     change = "CREATE TABLE tags (key TEXT)"
-    monkeypatch.setattr(database, "MIGRATIONS", [*released, (change, "not SQL")])
+    lay_out(monkeypatch, migrations=[*released, (change, "not SQL")])
     with pytest.raises(DeskError):
         Desk(desk.path).load(key)
     assert run_sql(desk.path, "PRAGMA user_version") == [(len(released),)]
-    monkeypatch.setattr(database, "MIGRATIONS", [*released, (change,)])
+    lay_out(monkeypatch, migrations=[*released, (change,)])
     assert Desk(desk.path).load(key).item == ZOO
     assert run_sql(desk.path, "PRAGMA user_version") == [(len(released) + 1,)]
 

@@ -141,3 +141,10 @@ def test_the_encoders_agree_on_a_gpu(predictor, bridge):
     cases = [bridge, example("bridge-claim")]
     for pair in zip(Predictor(device="cuda").predict(cases), predictor.predict(cases), strict=True):
         assert every_probability(pair[0]) == pytest.approx(every_probability(pair[1]), abs=1e-2)
+
+
+def test_a_prediction_names_each_models_digest(predictor, bridge):
+    found = predictor.predict(bridge)
+    assert found.versions == {
+        name: predictor.member(name).checkpoint.digest for name in found.models
+    }
