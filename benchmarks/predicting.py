@@ -1,6 +1,7 @@
 """Encoding, prediction and investigation."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -83,7 +84,12 @@ def encoding() -> Iterator[Row]:
 
 
 def _with_and_without_reading(own: Forgetful, cascades: Sequence[Cascade]) -> tuple[float, float]:
-    return seconds(partial(own.predict, cascades)), seconds(partial(own.run_models, cascades))
+    """In processor time, which other work on the machine does not add to."""
+    start = time.process_time()
+    own.predict(cascades)
+    middle = time.process_time()
+    own.run_models(cascades)
+    return middle - start, time.process_time() - middle
 
 
 def _one_thread() -> tuple[list[tuple[float, float]], int]:
@@ -105,10 +111,10 @@ def many_threads() -> Iterator[Row]:
     pairs = [_with_and_without_reading(own, threads[at : at + 100]) for at in (0, 100, 200)]
     yield costs("`predict`, 300 threads, 100 at a time", _MODELS_ALONE, pairs, 3)
     total, posts = sum(ours for ours, _ in pairs), sum(cascade.size for cascade in threads)
-    rate = f"{len(threads) / total:.1f} threads, or {posts / total:.0f} posts, a second"
+    rate = f"{len(threads) / total:.1f} threads, or {posts / total:.0f} posts, a second of one core"
     yield Row("`predict`, 300 threads", "", rate, "", None)
     hours = 1_000_000 * total / len(threads) / 3600
-    yield Row("`predict`, a million threads", "", f"{hours:.1f} hours, at that rate", "", None)
+    yield Row("`predict`, a million threads", "", f"{hours:.1f} hours of one core", "", None)
 
 
 def _large() -> tuple[float, float, int]:

@@ -17,8 +17,8 @@ from train.stance_reader.data import CORPORA
 from train.stance_reader.fit import fit
 
 MOST_TRUE = 0.15
-MOST_THREADS = 1_400
-"""Of one corpus, drawn at random: reading closely is slow, and only PHEME has more."""
+MOST_THREADS = 700
+"""Of each corpus, drawn at random: reading closely is slow."""
 # In each, three deniers among twelve accounts are a dispute.
 CANDIDATES = [
     DisputeRule(fewest_deniers=deniers, least_share=share)

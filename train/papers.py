@@ -1,6 +1,7 @@
 """Reproduces the papers, with their early-detection curves and ablations.
 
 Name some of the studies to run only those, and keep the others' results.
+STUDY:MODEL runs one model of a study.
 """
 
 import sys
@@ -29,6 +30,8 @@ _TREES = ("rvnn-bu", "rvnn-td", "ebgcn")
 STUDIES = {
     "twitter15": Study("twitter15", "official", "twitter-counts", _TREES),
     "twitter16": Study("twitter16", "official", "twitter-counts", _TREES),
+    "twitter15-tfidf": Study("twitter15", "official", "twitter-tfidf", ("ebgcn",)),
+    "twitter16-tfidf": Study("twitter16", "official", "twitter-tfidf", ("ebgcn",)),
     "twitter15-event": Study("twitter15", "event", "twitter-counts", _TREES),
     "twitter16-event": Study("twitter16", "event", "twitter-counts", _TREES),
     "pheme-tfidf": Study("pheme", "random", "pheme-tfidf", ("ebgcn",)),
@@ -78,12 +81,14 @@ def summary(
     return found
 
 
-def run_study(study: Study) -> dict[str, Any]:
+def run_study(study: Study, only: str = "") -> dict[str, Any]:
     examples, splits, recipes = set_up(study)
     first = next(iter(recipes.values()))
     reads_claims = first.network_type.reads == "claim"
     if not reads_claims:
         recipes["baseline"] = baseline_recipe(first)
+    if only:
+        recipes = {only: recipes[only]}
     results = run_folds(recipes, examples, splits, fitter(), work(), early=not reads_claims)
     if reads_claims:
         outputs = {name: [fold.test for fold in folds] for name, folds in results.items()}
@@ -109,12 +114,16 @@ def run_ablation(study: str, model: str, change: dict[str, Any]) -> dict[str, An
 def main(names: Sequence[str]) -> None:
     kept = read_result("papers")
     studies, ablations = kept["studies"], kept["ablations"]
-    for name in names or STUDIES:
-        studies[name] = run_study(STUDIES[name])
+    for name, _, only in (given.partition(":") for given in names or STUDIES):
+        others = studies[name]["models"] if only else {}
+        studies[name] = run_study(STUDIES[name], only)
+        studies[name]["models"] = others | studies[name]["models"]
         for model, scores in studies[name]["models"].items():
             means = {key: round(np.mean(own), 3) for key, own in scores["by_fold"].items()}
             print(name, model, *(f"{key} {mean}" for key, mean in means.items()), flush=True)
-        ablations |= {title: run_ablation(*a) for title, a in ABLATIONS.items() if a[0] == name}
+        for title, (study, model, change) in ABLATIONS.items():
+            if study == name and only in ("", model):
+                ablations[title] = run_ablation(study, model, change)
         made = provenance(examples_of(STUDIES[name].corpus))
         kept |= made | {"data": kept["data"] | made["data"]}
         write_result("papers", kept)

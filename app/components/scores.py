@@ -44,9 +44,12 @@ def score_in_words(predictor: "Predictor", name: str) -> str:
 
 
 def _score_on_threads(name: str) -> str:
-    left_out = results("cascades")["across"][name].values()
-    score = mean(each["veracity_f1"] for each in left_out)
-    return f"True, false or unverified, on a corpus left out: macro-F1 {score:.2f}."
+    measured = results("cascades")
+    score, chance = (
+        mean(corpus["veracity_f1"] for corpus in by_corpus.values())
+        for by_corpus in (measured["left_out"][name], measured["chance"])
+    )
+    return f"Macro-F1 on rumors of a corpus left out: {score:.2f} (chance: {chance:.2f})."
 
 
 def _score_on_claims(predictor: "Predictor", name: str) -> str:

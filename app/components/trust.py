@@ -9,6 +9,7 @@ from components.results import results
 
 def how_far_to_trust() -> None:
     st.markdown(on_claims())
+    st.markdown(on_disputes())
     st.markdown(on_threads())
     st.markdown(
         "**Non-rumor does not mean true.** It means that a thread does not look like an "
@@ -35,10 +36,26 @@ def span(values: Iterable[float], style: str = ".2f") -> str:
     return " to ".join(dict.fromkeys(format(ordered[end], style) for end in (0, -1)))
 
 
-def on_threads() -> str:
-    accuracy = [each["accuracy"] for each in results("cascades")["unseen"]["ensemble"].values()]
+def on_disputes() -> str:
+    corpora = results("dispute")["left_out"].values()
+    true = span((corpus["true_share"] for corpus in corpora), ".0%")
+    caught = span((corpus["false_caught"] for corpus in corpora), ".0%")
     return (
-        "**A thread's verdict is a lead, not a finding.** On stories that it had never seen, it "
-        f"chose the right one of four labels {span(accuracy, '.0%')} of the time. That was in "
-        "English on Twitter; elsewhere its accuracy is unmeasured."
+        f"**A dispute is a reason to look.** On corpora left out, {true} of the disputed threads "
+        f"were true, and {caught} of the false ones were disputed."
+    )
+
+
+def on_threads() -> str:
+    measured = results("cascades")
+
+    def against_chance(question: str) -> str:
+        chance = {name: at[question] for name, at in measured["chance"].items() if question in at}
+        scores = (measured["left_out"]["ensemble"][name][question] for name in chance)
+        return f"{span(scores)} (chance: {span(chance.values())})"
+
+    return (
+        "**The thread models give a lead, not a finding.** On a corpus that they had never seen, "
+        f"their macro-F1 was {against_chance('veracity_f1')} on true, false or unverified, and "
+        f"{against_chance('rumor_f1')} on rumor or not. That was in English on Twitter."
     )

@@ -103,3 +103,12 @@ class Solvable(Protocol):
     """A network that is fitted in one step by a solver of its own, with no epochs."""
 
     def solve(self, items: list[Any], targets: np.ndarray, weights: np.ndarray) -> None: ...
+
+
+@runtime_checkable
+class SolvedFirst(Protocol):
+    """A part of a network that is fitted in one step, before the rest trains."""
+
+    def solve_first(
+        self, batches: Iterable[Any], targets: np.ndarray, weights: np.ndarray
+    ) -> None: ...

@@ -10,6 +10,7 @@ from rumorcore.features.featurizer import Settings
 from rumorcore.features.threads.batch import TOPIC_FREE_WIDTH, ThreadBatch
 from rumorcore.features.version_1.stance_head import STANCES
 from rumorcore.models.base import Shape
+from rumorcore.models.summary_head import SummaryHead
 from rumorcore.nn.text_projection import TextProjection
 from rumorcore.nn.two_stage import join_stages
 
@@ -32,6 +33,8 @@ class CascadeSettings(Settings):
     network_share: Annotated[float, Field(ge=0, le=1)] = 1.0
     """Below 1, with two heads, a rumor's class comes from the replies' stances, plus this much
     of the network's own answer."""
+    summary_head: bool = False
+    """Whether a `SummaryHead` reads those stances, in place of a layer trained with the rest."""
 
 
 class PostInput(nn.Module):
@@ -70,18 +73,25 @@ class Classifier(nn.Module):
         self.linear = nn.Linear(channels, len(shape.labels))
         self.non_rumor = shape.non_rumor if settings.two_heads else None
         self.network_share = settings.network_share
-        has_stance_head = self.non_rumor is not None and settings.network_share < 1
-        self.stance = nn.Linear(len(STANCES), len(shape.labels) - 1) if has_stance_head else None
+        self.stance: nn.Linear | None = None
+        self.summary: SummaryHead | None = None
+        if self.non_rumor is not None and settings.network_share < 1:
+            if settings.summary_head:
+                self.summary = SummaryHead(len(shape.labels), self.non_rumor)
+            else:
+                self.stance = nn.Linear(len(STANCES), len(shape.labels) - 1)
 
     def forward(self, x: Tensor, data: ThreadBatch) -> Tensor:
         logits, at = self.linear(self.dropout(x)).float(), self.non_rumor
         if at is None:
             return logits
         rumors = torch.cat([logits[:, :at], logits[:, at + 1 :]], dim=1)
-        if self.stance is not None:
+        # Each learns alone: together, the network would explain every case by its story.
+        if self.summary is not None and not self.training:
+            rumors = self.summary(data).float() + self.network_share * rumors
+        elif self.stance is not None:
             by_stance = self.stance(_STANCE_GAIN * data.stance_odds).float()
             if self.training:
-                # Each learns alone: together, the network would explain every case by its story.
                 rumors = torch.where(torch.rand_like(rumors[:, :1]) < 0.5, by_stance, rumors)
             else:
                 rumors = by_stance + self.network_share * rumors

@@ -25,7 +25,7 @@ from torch import Tensor
 from torch.multiprocessing.spawn import ProcessRaisedException
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
-from rumorcore.models.base import Network, Solvable
+from rumorcore.models.base import Network, Solvable, SolvedFirst
 from rumorcore.outputs import write_errors, write_file
 from rumorcore.runtime.devices import has_bfloat16, usable_gpus
 from rumorcore.schema.errors import InputError, OutputError
@@ -75,6 +75,10 @@ def fit_network(
         network.solve(data.train.items, data.train.targets, data.train.weights)
         network.eval()
         return []
+    for part in network.modules():
+        if isinstance(part, SolvedFirst):
+            batches = data.featurizer.batches(data.train.items)
+            part.solve_first(batches, data.train.targets, data.train.weights)
     task = Task(network.train(), data, settings, verbose)
     finished = _load(folder / _FINISHED)
     if finished is None:

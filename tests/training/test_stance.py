@@ -11,6 +11,7 @@ from rumorcore.corpora import Corpus
 from rumorcore.features.featurizer import FeatureSettings
 from rumorcore.features.threads.featurizer import CascadeFeaturizer
 from rumorcore.features.version_1.stance_head import STANCES, encode_posts
+from rumorcore.models.summary_head import SummaryHead
 from rumorcore.schema.errors import CheckpointError, InputError
 from rumorcore.training.calibrate import fit_blend
 from rumorcore.training.examples import Examples
@@ -74,3 +75,16 @@ def test_a_corpus_of_rumors_alone_does_not_move_the_odds_of_rumor():
         for known in (examples.only_rumors, None)
     ]
     assert biases[0].rumor_bias == pytest.approx(0, abs=1e-4) and biases[1].rumor_bias > 0.1
+
+
+def test_the_summary_head_learns_a_rumors_class_and_never_names_one_that_it_did_not_see(
+    predictor, encoder
+):
+    replies = {1: "Confirmed, I saw it myself", 2: "Fake, this is a hoax", 0: "Lovely weather"}
+    threads = [tree([0] * 6, ["The ferry has sunk", *[text] * 6]) for text in replies.values()]
+    featurizer = predictor.member("psin").checkpoint.featurizer
+    batch = featurizer.collate(featurizer(threads, encoder))
+    head = SummaryHead(classes=4, non_rumor=0)
+    head.solve_first([batch], np.array(list(replies)), np.ones(3))
+    chances = head(batch).softmax(1)
+    assert chances[:2].argmax(1).tolist() == [0, 1] and chances[:, 2].max() < 0.001

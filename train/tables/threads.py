@@ -2,76 +2,94 @@
 
 import json
 from collections.abc import Callable
+from statistics import mean
 from typing import Any
 
 from train.tables.markdown import ROOT, result, table, with_interval
 
-CORPORA = ("pheme", "twitter-threads")
-QUESTIONS = {"rumor_f1": "Rumor or not", "veracity_f1": "True, false or unverified"}
+QUESTIONS = {"veracity_f1": "True, false or unverified", "rumor_f1": "Rumor or not"}
+_BASELINES = ("baseline", "baseline with stances")
 
 
 def headline() -> str:
-    threads = result("cascades")["unseen"]
-    rows = [
-        [f"Threads on unseen events: {title.lower()} (macro-F1)", corpus]
-        + [f"{threads[model][corpus][key]:.2f}" for model in ("ensemble", "baseline")]
+    measured = result("cascades")
+    scores = measured["left_out"]
+    rows = (
+        [
+            title,
+            corpus,
+            f"{scores['ensemble'][corpus][key]:.2f}",
+            f"{max(scores[name][corpus][key] for name in _BASELINES):.2f}",
+            f"{chance[key]:.2f}",
+        ]
         for key, title in QUESTIONS.items()
-        for corpus in CORPORA
+        for corpus, chance in measured["chance"].items()
+        if key in chance
+    )
+    return table(
+        ["Threads (macro-F1)", "Corpus left out", "rumorcore", "Logistic regression", "Chance"],
+        rows,
+    )
+
+
+def _threads(scores: dict[str, Any], cell: Callable[[dict[str, Any], str], Any]) -> str:
+    pairs = [
+        (key, corpus)
+        for key in QUESTIONS
+        for corpus, measured in scores["ensemble"].items()
+        if key in measured
     ]
-    return table(["Question", "Data", "rumorcore", "Logistic regression"], rows)
-
-
-def _threads(part: str, cell: Callable[[dict[str, Any], str], Any]) -> str:
-    pairs = [(key, corpus) for key in QUESTIONS for corpus in CORPORA]
+    chance = result("cascades")["chance"]
+    rows = [
+        [model, *(cell(by_corpus[corpus], key) for key, corpus in pairs)]
+        for model, by_corpus in scores.items()
+    ]
     return table(
         ["Model", *(f"{QUESTIONS[key]}, {corpus}" for key, corpus in pairs)],
-        (
-            [model, *(cell(own[corpus], key) for key, corpus in pairs)]
-            for model, own in result("cascades")[part].items()
-        ),
+        [*rows, ["chance", *(chance[corpus][key] for key, corpus in pairs)]],
+    )
+
+
+def left_out() -> str:
+    measured = result("cascades")
+    average = mean(scores["veracity_f1"] for scores in measured["left_out"]["ensemble"].values())
+    named = ", ".join(f"{share:.1%} of {corpus}" for corpus, share in measured["named"].items())
+    return (
+        f"{_threads(measured['left_out'], with_interval)}\n"
+        f"The ensemble's mean on true, false or unverified is {average:.3f}. The headline names a "
+        f"label for {named}, and otherwise says that it cannot tell.\n"
     )
 
 
 def unseen() -> str:
-    return _threads("unseen", with_interval)
+    return _threads(result("cascades")["unseen"], with_interval)
 
 
 def seen() -> str:
-    return _threads("seen", dict.__getitem__)
-
-
-def across() -> str:
-    return _threads("across", dict.__getitem__)
+    return _threads(result("cascades")["seen"], dict.__getitem__)
 
 
 def calibration() -> str:
-    scores = result("cascades")["unseen"]["ensemble"]
     rows = (
-        [name, own["cases"], own["accuracy"], own["calibration_error"]]
-        for name, own in scores.items()
+        [name, scores["cases"], scores["accuracy"], scores["calibration_error"]]
+        for name, scores in result("cascades")["left_out"]["ensemble"].items()
     )
-    return table(["Data", "Cases", "Accuracy of the label", "Expected calibration error"], rows)
+    header = ["Corpus left out", "Threads", "Accuracy of the label", "Expected calibration error"]
+    return table(header, rows)
 
 
 def thresholds() -> str:
     ensembles = json.loads((ROOT / "rumorcore" / "pretrained" / "ensemble.json").read_bytes())
-    rows = []
-    for kind in ("cascade",):
-        record = ensembles[kind]["record"]
-        for label, bands in record["bands"].items():
-            floor = record["thresholds"].get(label)
-            above = [band for band in bands if band["floor"] >= (floor or 0)]
-            right, cases = (sum(band[key] for band in above) for key in ("right", "cases"))
-            rows.append([kind, label, floor or "never", f"{right:,} of {cases:,}"])
-    return table(["Case", "Label", "Conclusive from", "Right from there (or in all)"], rows)
-
-
-def stance() -> str:
-    scores = result("stance")["scores"]
-    rows = [[name, f1, scores["precision"][name]] for name, f1 in scores["f1"].items()]
-    return table(
-        ["Stance", "F1", "Precision"], [*rows, ["Macro", with_interval(scores, "macro_f1"), ""]]
-    )
+    record, rows = ensembles["cascade"]["record"], []
+    for label, bands in record["bands"].items():
+        right, cases = (sum(band[key] for band in bands) for key in ("right", "cases"))
+        surest = "{right:,} of {cases:,}, from {floor:.2f}".format(**bands[-1]) if bands else ""
+        floor = record["thresholds"].get(label) or "never"
+        rows.append(
+            [label, f"{record['shares'][label]:.0%}", f"{right:,} of {cases:,}", surest, floor]
+        )
+    header = ["Label", "Share of threads", "Right in all", "Right when surest", "Conclusive from"]
+    return table(header, rows)
 
 
 def explanations() -> str:
@@ -82,4 +100,9 @@ def explanations() -> str:
     return table(["Ranked by", "Without the first five", "Without five at random", "Ratio"], rows)
 
 
-TABLES = (headline, unseen, seen, across, calibration, thresholds, stance, explanations)
+def mechanisms() -> str:
+    rows = ([name, f"{shift:.4f}"] for name, shift in result("explanations")["mechanisms"].items())
+    return table(["Change", "Probability moved"], rows)
+
+
+TABLES = (headline, left_out, unseen, seen, calibration, thresholds, explanations, mechanisms)

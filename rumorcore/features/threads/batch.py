@@ -16,7 +16,8 @@ from rumorcore.features.version_1.cues import LIKENESS_WIDTH, WORDING_WIDTH
 from rumorcore.features.version_1.stance_head import STANCES
 
 PROFILE_WIDTH = 2 * PROFILE_FIELDS
-META_WIDTH = 7 + PROFILE_WIDTH + WORDING_WIDTH + LIKENESS_WIDTH
+CUE_WIDTH = WORDING_WIDTH + LIKENESS_WIDTH
+META_WIDTH = 7 + PROFILE_WIDTH + CUE_WIDTH
 TOPIC_FREE_WIDTH = META_WIDTH + len(STANCES)
 
 # Fixed rather than fitted, so that no scaling can carry anything from one split to another.
@@ -34,6 +35,8 @@ class ThreadBatch(Tensors):
     """[N, text width]"""
     meta: Tensor
     """[N, META_WIDTH]: what carries no topic. Each optional value has a flag for "known"."""
+    cues: Tensor
+    """[N, CUE_WIDTH]: wording, and likeness to the parent and the source. `meta` has them too."""
     stance: Tensor
     """[N, stances]: each reply's probabilities. Zero for a source or a stand-in."""
     parent: Tensor
@@ -77,6 +80,14 @@ class ThreadBatch(Tensors):
         totals.index_add_(0, self.batch, self.stance)
         return (totals / totals.mean(1, keepdim=True)).log()
 
+    @cached_property
+    def reply_cues(self) -> Tensor:
+        """[B, CUE_WIDTH]: the mean of the replies', drawn towards zero where there are few."""
+        is_read = self.stance.sum(1, keepdim=True)
+        totals = self.cues.new_zeros(len(self), CUE_WIDTH + 1)
+        totals.index_add_(0, self.batch, torch.cat([self.cues * is_read, is_read], dim=1))
+        return totals[:, :-1] / (totals[:, -1:] + _NEUTRAL_REPLIES)
+
     @classmethod
     def of(cls, threads: Sequence[Thread], /) -> Self:
         sizes = [len(thread) for thread in threads]
@@ -119,6 +130,7 @@ class ThreadBatch(Tensors):
         return cls(
             text=_stacked([thread.text for thread in threads]),
             meta=torch.from_numpy(meta).float(),
+            cues=torch.from_numpy(joined("cues")).float(),
             stance=torch.from_numpy(joined("stance") * has_stance).float(),
             parent=torch.from_numpy(parent),
             depth=torch.from_numpy(joined("depth")),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -91,9 +91,6 @@ class ReplyFeaturizer(Featurizer):
         tokens = np.where((tokens > 0) & is_reply, tokens + _ADDED_TOKENS, 0)
         arrays = (self.stance.probabilities(posts), context, tokens)
         return list(map(QuickReading, *(np.split(array, ends) for array in arrays)))
-
-    def augment(self, item: Any, chance: np.random.Generator, prefixes: float, hide: float) -> Any:
-        return item
 
     @property
     def sizes(self) -> dict[str, int]:
