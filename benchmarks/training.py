@@ -29,6 +29,7 @@ from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import make_fitter
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import Split
+from train.common import RECIPES
 
 TREES, CLAIMS, REPEATS = 128, 32, 15
 Forward = Callable[[], Tensor]
@@ -37,7 +38,7 @@ Forward = Callable[[], Tensor]
 def _on_counts(model: str, width: int) -> Recipe:
     """At the paper's width."""
     network = {"meta": False, "width": width, "text_width": width}
-    return load_recipe(model).changed({"features": {"text": "counts"}, "network": network})
+    return load_recipe(model, RECIPES / "twitter-counts.toml").changed({"network": network})
 
 
 def _untrained(recipe: Recipe, cases: Sequence[Any]) -> tuple[Any, list[Any], Any]:
@@ -116,7 +117,7 @@ def _epoch(count: int) -> tuple[float, int]:
     some = data.threads()[:100]
     cases = [case.model_copy(update={"label": "ab"[at % 2]}) for at, case in enumerate(some)]
     examples, rows = Examples([Corpus("repeated", [*cases] * (count // 100))]), np.arange(count)
-    fitter, recipe = make_fitter(), load_recipe("psin").with_training(epochs=2)
+    fitter, recipe = make_fitter(), load_recipe("psin").with_training(epochs=2, fewest_per_epoch=0)
     with tempfile.TemporaryDirectory() as folder:
         fitter.fit(
             recipe,

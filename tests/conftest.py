@@ -74,7 +74,7 @@ def own_model(tmp_path_factory, threads_file, own_settings):
 
     out = tmp_path_factory.mktemp("models") / "my-model"
     with pytest.raises(SystemExit, match="0"):
-        main(["train", "ebgcn", str(threads_file), "--out", str(out), "--epochs", "6"])
+        main(["train", "ebgcn", str(threads_file), "--out", str(out), "--epochs", "3"])
     return out
 
 

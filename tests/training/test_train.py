@@ -60,7 +60,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(fitter, tmp_path
 
 
 def test_two_processes_train_one_model(command, threads_file, predictor, tmp_path):
-    options = ["--out", tmp_path / "model", "--epochs", "12", "--processes", "2", "--device", "cpu"]
+    options = ["--out", tmp_path / "model", "--epochs", "2", "--processes", "2", "--device", "cpu"]
     subprocess.run([*command, "train", "ebgcn", threads_file, *options], check=True)
     assert share_right(predictor, tmp_path / "model", labelled_threads(50, seed=1)) >= 0.9
 

@@ -10,6 +10,8 @@ PUBLISHED = {
     ("twitter16", "rvnn-bu"): 0.718,
     ("twitter15", "rvnn-td"): 0.723,
     ("twitter16", "rvnn-td"): 0.737,
+    ("twitter15", "ebgcn"): 0.892,
+    ("twitter16", "ebgcn"): 0.915,
     ("twitter15-tfidf", "ebgcn"): 0.892,
     ("twitter16-tfidf", "ebgcn"): 0.915,
 }
