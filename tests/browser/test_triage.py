@@ -27,6 +27,7 @@ def saved(visitor, button):
 
 
 def drop(visitor, name, content, uploader):
+    visitor.settle()  # during a run, an emptied uploader stands beside its old self
     if not visitor.page.get_by_text("Labels (optional)").is_visible():
         visitor.page.get_by_text("Add or remove files").click()
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
@@ -112,6 +113,7 @@ def test_files_add_up_and_the_table_survives_a_spreadsheet(visit):
     visitor.sees("4 of 4 rows")
     visitor.type(SEARCH, "*needle*")
     visitor.sees("1 of 4 rows")
+    visitor.settle()
     visitor.page.get_by_role("button", name="Remove a.jsonl").click()
     visitor.sees("0 of 1 rows")
 
