@@ -38,6 +38,12 @@ def every_source(monkeypatch):
     monkeypatch.setenv("RUMORCORE_SOURCES", "")
 
 
+@pytest.fixture(autouse=True)
+def default_sources(monkeypatch):
+    """A page that finds itself shared narrows this setting for the whole process."""
+    monkeypatch.setenv("RUMORCORE_SOURCES", "")
+
+
 @pytest.fixture(scope="session")
 def predictor():
     from rumorcore import Predictor

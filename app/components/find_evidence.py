@@ -33,7 +33,7 @@ def find_button(opened: OpenCase) -> bool:
     with st.container(key="find-evidence", gap="xsmall"), guarded():
         row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
         button = row.container(width="content")
-        rated = opened.desk.rated_claims()
+        rated = [] if opened.problem else opened.desk.rated_claims()
         search = Search(opened.case, library.listing(), (), _stances(opened), rated)
         with row.popover("Sources", type="tertiary"):
             search, chosen = _choices(search, opened.key)

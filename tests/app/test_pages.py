@@ -84,7 +84,10 @@ def test_the_box_on_home_tells_a_claim_from_a_thread(home, text, kind):
     assert [case.kind for case in desk_of(started(home, text))] == [kind]
 
 
-def test_a_link_to_an_article_becomes_evidence_and_one_to_reddit_gets_the_steps(home, web):
+def test_a_link_to_an_article_becomes_evidence_and_one_to_reddit_gets_the_steps(
+    home, web, monkeypatch
+):
+    monkeypatch.setenv("RUMORCORE_SOURCES", "all")
     app = started(home, "https://www.reddit.com/r/zoo/comments/abc/closed")
     assert "For Reddit" in app.error[0].value and web.asked() == []
     web.hosts["post.example"] = lambda _: (200, b"The zoo is open.")

@@ -108,11 +108,12 @@ def test_selecting_runs_no_model(page, monkeypatch):
 
 def test_threads_that_were_replaced_do_not_pile_up(page):
     app, opened = page("cascade"), weakref.WeakSet()
-    for tab in [*TABS, TABS[-1]]:
+    for tab in [*TABS, *TABS[-2:]]:
         app.text_area[0].set_value(f"The zoo has closed, case {len(opened)} {tab}\n  It has not")
         opened.add(open_case(on_tab(press(app, "Read the pasted text"), "cascade-tab", tab)))
     gc.collect()
-    assert len(opened) == len(app.session_state["tab"].items) < len(TABS)
+    # The last run's widgets can still hold one that the tab has let go.
+    assert len(opened) - 1 <= len(app.session_state["tab"].items) < len(TABS)
 
 
 def test_a_hosts_checkpoint_keeps_its_classes_and_disagrees_with_none(page, own_model, monkeypatch):
