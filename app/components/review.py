@@ -1,5 +1,6 @@
 """The reviewer's own finding, corrections and quotations."""
 
+import weakref
 from functools import partial
 from typing import Any, get_args
 
@@ -28,7 +29,12 @@ def review_form(opened: OpenCase) -> None:
     """The rating, conclusion and name, and the quotations that were chosen."""
     review, visitor = opened.review, current_visitor()
 
+    # Streamlit keeps every widget's callback until the visitor leaves, and with it the case.
+    still_open = weakref.ref(opened)
+
     def save(name: str, value: Any) -> None:
+        if (opened := still_open()) is None:
+            return
         if name == "author":
             visitor.author = value
         unsigned = not (opened.review.author or opened.review.date)
