@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rumorcore.schema import Cascade
 from rumorcore.text.links import mentioned_handles
@@ -78,7 +78,7 @@ def user_graph(
     picture = Picture("User graph", marks.scale_words(on_accounts), legend, most_labels=_LABELS)
     for user, position in zip(drawn, positions, strict=True):
         if user == _UNKNOWN:
-            options = marks.SOURCE | {
+            options: dict[str, Any] = marks.SOURCE | {
                 "color": HOLLOW,
                 "label": "Unknown author",
                 "rank": marks.ALWAYS_LABELLED,
