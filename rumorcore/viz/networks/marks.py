@@ -65,7 +65,7 @@ def label_ranks(weighting: "Weighting | None", stances: Mapping[str, str]) -> di
     ranks = defaultdict(float, {key: _STANCE_RANKS[stance] for key, stance in stances.items()})
     if weighting:
         for place, key in enumerate(heaviest(weighting)):
-            ranks[key] += 2 * (_HEAVIEST - place)
+            ranks[key] += ALWAYS_LABELLED / (2 + place)  # ahead of the largest fold
         for key in weighting.values:
             ranks[key] += weighting.strength(key)
     return ranks
