@@ -82,6 +82,7 @@ class Triage:
 
     work: Work
     view: TriageView
+    _stories: Stories | None = field(default=None, init=False)
 
     @property
     def analysis(self) -> Analysis:
@@ -96,9 +97,12 @@ class Triage:
         """With their labels."""
         return self.work.labelled(self.threads.values())
 
-    @cached_property
+    @property
     def stories(self) -> Stories:
-        return self.analysis.stories(self.work).sorted_by(self.view.order)
+        # Before Python 3.12, cached_property has one lock for all instances, so all visitors.
+        if self._stories is None:
+            self._stories = self.analysis.stories(self.work).sorted_by(self.view.order)
+        return self._stories
 
     @cached_property
     def by_id(self) -> dict[str, Story]:
