@@ -56,7 +56,7 @@ def test_unknown_columns_are_asked_for(visit):
     visitor = visit()
     visitor.upload("own.csv", exports.table("id,parent,Said,user,time"))
     visitor.sees("Which column is which?")
-    visitor.page.get_by_role("combobox", name="Text").click()
+    visitor.page.get_by_role("combobox", name="Text", exact=True).click()
     visitor.press("Said", "option")
     visitor.press("Read again")
     visitor.expect_source(exports.TEXTS[0])
