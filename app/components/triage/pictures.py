@@ -21,7 +21,7 @@ def over_time(triage: Triage, period: Period) -> None:
     outside = sum(n for story in stories for time, n in story.volume if not start <= time < end)
     st.caption(
         f"Posts per {period.step_name}, in UTC. Growth is a story's posts after the dashed line, "
-        "less those in as long before it."
+        "less those in the same span before it."
         + (f" Not drawn: {counted(outside, 'post')} long before or after." if outside else "")
     )
 
