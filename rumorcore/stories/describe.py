@@ -9,6 +9,7 @@ from rumorcore.stories.period import Period
 from rumorcore.stories.stances import Stance, Stances
 from rumorcore.stories.story import Role, Story, StoryAccount, StoryPost
 from rumorcore.stories.threads import Thread
+from rumorcore.stories.wording import title_wording
 from rumorcore.text.wording import shortened
 from rumorcore.threads.replies import is_disputed
 
@@ -128,7 +129,7 @@ def _roles() -> Callable[[_ReadPost], Role | None]:
 
 
 def _title(typical: Thread) -> str:
-    words = typical.wording or " ".join(typical.claim.split())
+    words = title_wording(typical.claim) or " ".join(typical.claim.split())
     absent = "A thread whose source post is absent"
     return shortened(words, _TITLE_CHARACTERS) or (
         absent if typical.source.missing else "A post with no text"

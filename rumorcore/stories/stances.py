@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rumorcore.predictor import Predictor
 from rumorcore.runtime.transformer import Progress
-from rumorcore.schema import Cascade, Post
+from rumorcore.schema import Cascade, Claim, Evidence, Post
 from rumorcore.stories.threads import Thread
 
 MOST_LOOSE_POSTS = 2_000
@@ -47,7 +47,11 @@ class Stances:
     def read_loose(
         self, pairs: Iterable[tuple[str, str]], progress: Progress | None = None
     ) -> None:
-        """Reads each (claim, text) as if the text answered the claim."""
+        """Reads each (claim, text) as if the text answered the claim.
+
+        The stance reader is not given the claim, so it takes "the show is off" for a denial even of
+        "there is no show". A denial stands only if the evidence reader finds that it refutes.
+        """
         unread = [pair for pair in pairs if pair not in self._of_loose]
         waiting, done = iter(unread), 0
         while batch := list(islice(waiting, 4 * _THREADS_AT_ONCE)):
@@ -55,11 +59,19 @@ class Stances:
                 Cascade(posts=[Post(id="1", text=claim), Post(id="2", parent="1", text=text)])
                 for claim, text in batch
             ]
-            for pair, stances in zip(batch, self._read(cascades), strict=True):
-                self._of_loose[pair] = stances["2"]
+            read = {pair: own["2"] for pair, own in zip(batch, self._read(cascades), strict=True)}
+            denials = [pair for pair, stance in read.items() if stance.name == "deny"]
+            self._of_loose |= read | dict(zip(denials, self._checked(denials), strict=True))
             done += len(batch)
             if progress:
                 progress(done, len(unread))
+
+    def _checked(self, denials: Sequence[tuple[str, str]]) -> list[Stance]:
+        claims = [Claim(claim=claim, evidence=[Evidence(text=text)]) for claim, text in denials]
+        return [
+            Stance("deny" if verdict.label == "false" else "comment", verdict.confidence)
+            for verdict in self._predictor.using(None).predict(claims)
+        ]
 
     def _read(self, cascades: Sequence[Cascade]) -> list[dict[str, Stance]]:
         return [

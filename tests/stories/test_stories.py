@@ -21,6 +21,7 @@ from rumorcore.stories.finder import StoryFinder
 from rumorcore.stories.period import Period
 from rumorcore.stories.threads import threads_of
 from rumorcore.stories.threshold import THRESHOLD
+from rumorcore.stories.wording import title_wording
 from tests.support import storm
 from train.common import read_result
 
@@ -94,6 +95,39 @@ def test_copies_and_reposts_repeat_and_a_loose_denial_corrects(predictor):
     roles = {account.name: account.role for account in story.participants}
     assert roles == {"a": "posts", "b": "repeats", "c": "repeats", "d": "corrects", "e": "corrects"}
     assert (story.title, story.typical.thread, story.reposts, story.deniers) == (words, "a", 2, 1)
+
+
+def test_a_loose_post_that_agrees_with_a_negative_story_does_not_deny_it(predictor):
+    story = "The Exampleton marathon will not take place on Sunday"
+    texts = [
+        story,
+        f"RT @demo_a: {story}",
+        "No, the Exampleton marathon is not taking place on Sunday",
+        "Not true that it goes ahead: the Exampleton marathon will not take place on Sunday",
+    ]
+    (found,) = group_stories(
+        [post(str(at), text) for at, text in enumerate(texts)], predictor=predictor
+    )
+    assert (found.title, found.deniers) == (story, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (
+            "RT @demo_a: RT @demo_b: Flight #X320 is late: https://a.example/1",
+            "Flight #X320 is late",
+        ),
+        ("“@demo_a: Likely a flood &amp; worse https://a.example/1”", "Likely a flood & worse"),
+        (
+            "@demo_a says the show at @demo_hall is off",
+            "@demo_a says the show at @demo_hall is off",
+        ),
+        ('"Shut" means "open"', '"Shut" means "open"'),
+    ],
+)
+def test_a_title_reads_as_its_post_does(text, title):
+    assert title_wording(text) == title
 
 
 def test_without_times_or_authors_it_says_what_is_missing(predictor):
