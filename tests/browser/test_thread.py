@@ -123,6 +123,7 @@ def test_picking_another_case_and_coming_back_keeps_the_claim_and_evidence(visit
     for case in (FERRY, ZOO):
         visitor.page.get_by_role("combobox", name="Pick one").click()
         visitor.page.get_by_role("option", name=case.text).click()
+        visitor.settle()
         expect(visitor.page.locator(".rc-source")).to_contain_text(case.text)
     visitor.sees("Edit the claim and evidence")
     assert "never closed" in saved_case(visitor).evidence[0].text
