@@ -8,7 +8,14 @@ from typing import Any
 
 from rumorcore.readers import json_text
 from rumorcore.readers.formats import NESTED, Export, Whole, find_format
-from rumorcore.readers.json_shapes import Json, fields_of, has_text, keyed_records, reply_lists
+from rumorcore.readers.json_shapes import (
+    Json,
+    fields_of,
+    grouped_records,
+    has_text,
+    keyed_records,
+    reply_lists,
+)
 from rumorcore.readers.platforms import telegram
 from rumorcore.readers.pool import Found
 from rumorcore.readers.report import Failure, Report
@@ -126,7 +133,7 @@ def _unwrapped(
             yield _Record(value, None, found.platforms[0])
         else:
             yield _Record(value, found)
-    elif is_document and (inner := keyed_records(value)):
+    elif is_document and (inner := keyed_records(value) or grouped_records(value)):
         pass
     elif depth >= _DEEPEST_WRAPPER or _is_post(value, text_key):
         yield _Record(value)

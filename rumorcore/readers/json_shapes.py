@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from rumorcore.readers.permalinks import parse_permalink
 from rumorcore.readers.tables.columns import field_named, rank_of
 
 Json = dict[str, Any]
@@ -10,6 +11,7 @@ Json = dict[str, Any]
 _REPLY_KEY = re.compile(r"repl(?:y|ies)|comment|child|answer|response", re.IGNORECASE)
 _NEVER_REPLIES = ("evidence", "users", "posts", "childPosts", "carousel_media")
 _ID_LIKE = re.compile(r"[\w:/.-]*\d[\w:/.-]*")
+_VIDEO_CODE = re.compile(r"(?=.*[a-z])(?=.+[A-Z].*[A-Z])[\w-]{11}")
 
 
 def fields_of(record: Json) -> Json:
@@ -36,6 +38,25 @@ def keyed_records(value: Json) -> list[Json]:
         columns = [{name: column[row] for name, column in value.items()} for row in rows]
         return columns if len(inner) > 1 or has_text(next(iter(columns), None)) else []
     return []
+
+
+def grouped_records(value: Json) -> list[Json]:
+    """The records in an object of lists, each with its list's key in a column.
+
+    A key may be a post that they comment on, or only a search term, a day or an account.
+    """
+    if any(map(names_replies, value)) or not all(isinstance(own, list) for own in value.values()):
+        return []
+    post_keys = [key for key in value if parse_permalink(key) or _VIDEO_CODE.fullmatch(key)]
+    are_posts = 2 * len(post_keys) > len(value)
+    rows = [
+        (key, {"text": own} if are_posts and isinstance(own, str) else own)
+        for key, records in value.items()
+        for own in records
+    ]
+    if not (are_posts or len(value) > 1) or not all(has_text(own) for _, own in rows):
+        return []
+    return [{"link_id" if are_posts else "listed_under": key} | own for key, own in rows]
 
 
 def names_replies(key: str) -> bool:

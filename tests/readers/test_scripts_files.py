@@ -114,6 +114,27 @@ FILES = {
         f'window.YTD.tweets.part0 = [\n{{"tweet": {{"id_str": "{A}", "full_text": "It fell"}}}}\n]',
         ("twitter", ["1"]),
     ),
+    "telethon.json": (
+        [
+            {
+                "_": "Message",
+                "id": at,
+                "date": "2026-03-01T10:00:00+00:00",
+                "message": f"Words {at}",
+            }
+            | {"peer_id": {"_": "PeerChannel", "channel_id": 55}}
+            | {"reply_to": parent and {"_": "MessageReplyHeader", "reply_to_msg_id": parent}}
+            for at, parent in ((1, None), (2, 1), (3, None))
+        ],
+        ("telegram", ["1(2)", "3"]),
+    ),
+    "comments-by-video.json": (
+        {
+            "aaaBBBccc01": [{"id": "1", "text": "No"}, {"id": "2", "text": "Yes"}],
+            "dddEEEfff02": [{"id": "3", "text": "Why?"}],
+        },
+        (None, ["?1(1 2)", "?2(3)"]),
+    ),
 }
 
 
@@ -122,6 +143,17 @@ def test_each_file_gives_its_threads(name):
     content, (platform, shapes) = FILES[name]
     cascades, _ = imported(upload(content, name))
     assert [(case.platform, shape(case, 1)) for case in cascades] == [(platform, s) for s in shapes]
+
+
+def test_lists_by_search_term_are_separate_posts_until_the_user_says_otherwise():
+    found = {"dam": [{"text": "It broke"}, {"text": "It holds"}], "zoo": [{"text": "It is shut"}]}
+    assert [case.size for case in read(upload(found))] == [1, 1, 1]
+    assert [case.size for case in read(upload(found), columns={"thread": "listed_under"})] == [2, 1]
+
+
+def test_an_objects_type_tag_is_not_its_value():
+    posts = [{"text": name, "user": {"_": "User", "id": name}} for name in ("demo_a", "demo_b")]
+    assert [case.source.user for case in read(upload(posts))] == ["demo_a", "demo_b"]
 
 
 def test_one_videos_comments_are_not_split_however_many():

@@ -87,6 +87,13 @@ COLLECTORS = (
         "4CAT", "telegram", "thread_id body chat author_is_bot", _columns(thread=""), "posts",
     ),
     Collector(
+        "Telethon", "telegram", "peer_id message date",
+        _columns(text="message", parent="reply_to.reply_to_msg_id", name="post_author",
+                 user="from_id.user_id from_id.channel_id peer_id.channel_id", reposts="forwards",
+                 source_user="", media=""),
+        "posts",
+    ),
+    Collector(
         "Hydrator", "twitter", "retweet_id retweet_screen_name",
         _columns(id="id", retweeted="retweet_id", name="user_name", links="urls"), "posts",
     ),

@@ -7,7 +7,7 @@ from typing import Any
 from rumorcore.readers.json_shapes import Json, has_text, reply_lists
 from rumorcore.readers.report import listed
 from rumorcore.readers.tables.collectors import COLLECTORS, find_collector
-from rumorcore.readers.tables.columns import field_named
+from rumorcore.readers.tables.columns import bare_name, field_named
 from rumorcore.readers.tables.sheet import Sheet
 from rumorcore.schema import limits
 from rumorcore.schema.fields import to_text
@@ -62,6 +62,8 @@ def _cells(record: Json, prefix: str = "", depth: int = 0) -> dict[str, str]:
     """A list of values is one cell, parted by bars. Of a list of objects, the first has columns."""
     cells: dict[str, str] = {}
     for key, value in record.items():
+        if depth and not bare_name(key):
+            continue  # a type tag, such as `user._`, which would pass for the column `user`
         name = to_text(prefix + key)
         if isinstance(value, list) and value and isinstance(value[0], dict):
             name, value = f"{name}.0", value[0]
