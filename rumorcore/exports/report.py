@@ -4,6 +4,7 @@ from datetime import date
 from importlib.metadata import version
 from typing import Any
 
+from rumorcore.checkpoints.store import STANCE_READER
 from rumorcore.evidence.origins import origin_of
 from rumorcore.exports.finding import date_of, finding_of, summary_of
 from rumorcore.exports.pseudonyms import Pseudonyms
@@ -82,6 +83,8 @@ def _readings(
     prediction = mask.prediction(predictor.predict(case))
     claim = case.as_claim() if isinstance(case, Cascade) else case
     used = [*prediction.models, *(prediction.claim.models if prediction.claim else ())]
+    if isinstance(case, Cascade):
+        used.append(STANCE_READER)
     values = {
         "prediction": prediction,
         "check": prediction.claim if isinstance(case, Cascade) else prediction,

@@ -75,3 +75,8 @@ def test_a_notebook_shows_the_chart_and_the_tree(predictor, bridge):
         )
         page = BeautifulSoup(frame.iframe["srcdoc"], "html.parser")
         assert page.select(".rc-bars") and bool(page.select("#tree-data")) == has_tree
+
+
+def test_a_threads_report_names_the_version_of_the_stance_reader(predictor):
+    page = rumorcore.report(tree([0, 0]), predictor)
+    assert predictor.versions(["stance"])["stance"] in page
