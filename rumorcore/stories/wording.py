@@ -20,6 +20,7 @@ _WORD_START = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|_")
 def claim_wording(text: str) -> str:
     """Empty for a post with no words of its own."""
     text = unicodedata.normalize("NFKC", html.unescape(text[:_MOST_CHARACTERS]))
+    text = text[:_MOST_CHARACTERS]  # one character can normalise to eighteen
     for noise in (LINK, _LINK_PLACEHOLDER, _REPOST_MARK, MENTION):
         text = noise.sub(" ", text)
     text = _HASHTAG.sub(lambda tag: _WORD_START.sub(" ", tag[1]), text)

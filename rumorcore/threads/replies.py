@@ -11,6 +11,7 @@ from rumorcore.features.version_1.stance_head import STANCES
 from rumorcore.schema import Cascade, Post, Prediction
 from rumorcore.schema.prediction import Dispute, Replies
 from rumorcore.text.links import LINK
+from rumorcore.text.wording import counted
 
 _LINK_BONUS = 0.1
 
@@ -78,7 +79,8 @@ def _headline(disputed: bool, deniers: int, repliers: int) -> str:
     if disputed:
         return f"Disputed: {deniers:,} accounts deny it"
     if deniers:
-        return f"Only {deniers:,} of {repliers:,} {'denies' if deniers == 1 else 'deny'} it"
+        verb = "denies" if deniers == 1 else "deny"
+        return f"Only {deniers:,} of {counted(repliers, 'account')} {verb} it"
     return "No reply denies it" if repliers else "No replies"
 
 

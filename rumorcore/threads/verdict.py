@@ -31,7 +31,7 @@ def _reason_to_abstain(verdict: Prediction, record: TrackRecord | None) -> str |
     if verdict.confidence < max(verdict.probabilities.values()):
         return "The models are split on whether this is a rumor at all."
     if record and not names_label(record, verdict.label, verdict.probabilities):
-        return f"Such verdicts of {verdict.label} have not beaten guessing. {verdict.record}"
+        return f"A lead like this has proved no better than a guess. {verdict.record}"
     return None
 
 

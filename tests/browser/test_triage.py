@@ -144,7 +144,8 @@ def test_edits_and_labels_are_kept_on_a_desk(browser, command, tmp_path):
 
         colleague = Visitor(browser, address, page.url.removeprefix(f"{address}/"))
         colleague.sees("21 labels in 1 story")
-        assert (finer := rows(visitor, "Stories").count()) > 10
+        finer = rows(visitor, "Stories").count()
+        assert finer > 10
         expect(rows(colleague, "Stories")).to_have_count(finer)
         labels = list(csv.DictReader(io.StringIO(colleague.download("Labels as CSV"))))
         assert {row["event"] for row in labels} == {"The *bridge*"}

@@ -1,5 +1,6 @@
 // One post, in the conversation or as a quotation. Users' text is only ever set as textContent.
 
+const NO_AUTHOR = "no author";
 const DEEPEST_INDENT = 5;
 const ATTACHED_WORDS = { quote: "Quotes", link: "Links to", media: "Image or video" };
 
@@ -47,7 +48,7 @@ function quotation(parent, post, page) {
   card.style.borderLeftColor = page.data.stances[post.stance].colour;
   postText(card, post.text.replace(/^(@\S+\s+)+|^>.*$/gm, "").trim() || post.text);
   const footer = element(card, "div", "byline");
-  element(footer, "span", "author", post.author ?? "").dir = "auto";
+  element(footer, "span", "author", post.author ?? NO_AUTHOR).dir = "auto";
   if (post.stance !== post.read) element(footer, "span", "yours", "your correction");
   if (post.links) link(footer, post.links[0]);
   quoteButton(footer, post, page, true);
@@ -72,6 +73,7 @@ function conversationRow(parent, post, page) {
   const style = data.stances[post.stance] ?? { mark: post.parent ? "□" : "★", word: post.parent ? "" : "source" };
   stanceMark(byline, style);
   if (post.author) element(byline, "strong", "author", post.author).dir = "auto";
+  else if (post.user === undefined && !post.missing) element(byline, "span", "stance", NO_AUTHOR);
   if (post.stance !== "comment" || post.stance !== post.read) element(byline, "span", "stance", style.word);
   if (post.stance !== post.read) element(byline, "span", "yours", "your correction");
   if (data.quoted.includes(post.id)) element(byline, "span", "yours", "quoted");
