@@ -54,8 +54,10 @@ def grouped_records(value: Json) -> list[Json]:
         for key, records in value.items()
         for own in records
     ]
-    if not (are_posts or len(value) > 1) or not all(has_text(own) for _, own in rows):
+    if not (are_posts or len(value) > 1) or not all(isinstance(own, dict) for _, own in rows):
         return []
+    if not {key for key, _ in rows} <= {key for key, own in rows if has_text(own)}:
+        return []  # one of the lists holds something else, such as accounts
     return [{"link_id" if are_posts else "listed_under": key} | own for key, own in rows]
 
 

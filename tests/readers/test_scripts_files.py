@@ -130,7 +130,7 @@ FILES = {
     ),
     "comments-by-video.json": (
         {
-            "aaaBBBccc01": [{"id": "1", "text": "No"}, {"id": "2", "text": "Yes"}],
+            "aaaBBBccc01": [{"id": "1", "text": "No"}, {"id": "2", "text": None}],
             "dddEEEfff02": [{"id": "3", "text": "Why?"}],
         },
         (None, ["?1(1 2)", "?2(3)"]),
