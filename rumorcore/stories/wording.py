@@ -11,7 +11,7 @@ _MOST_CHARACTERS = 1_000
 _REPOST_MARK = regex.compile(r"\b[RM]T\s+(?=@)|\bvia\s+(?=@)", regex.IGNORECASE)
 _LINK_PLACEHOLDER = regex.compile(r"\$?\bURL\b\$?")
 _ALARM = regex.compile(r"^\W*(?:breaking(?: news)?|update|just in|urgent)\b\W*", regex.IGNORECASE)
-_CREDITS = regex.compile(rf"^(?:\s*(?:[RM]T\s+)?(?:{MENTION.pattern}):)+", MENTION.flags)
+_ADDRESSEES = regex.compile(rf"^(?:\s*(?:[RM]T\s+)?(?:{MENTION.pattern}):?)+", MENTION.flags)
 _WHOLLY_QUOTED = regex.compile(r'["“]([^"“”]*)["”]')
 _HASHTAG = regex.compile(r"#(\w+)")
 _WORD_START = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|_")
@@ -31,7 +31,7 @@ def claim_wording(text: str) -> str:
 def title_wording(text: str) -> str:
     """For people to read, so its hashtags and the accounts within its sentences stay."""
     text = LINK.sub(" ", html.unescape(text[:_MOST_CHARACTERS]))
-    text = _CREDITS.sub("", _LINK_PLACEHOLDER.sub(" ", text))
+    text = _ADDRESSEES.sub("", _LINK_PLACEHOLDER.sub(" ", text))
     if quotation := _WHOLLY_QUOTED.fullmatch(text.strip()):
-        text = _CREDITS.sub("", quotation[1])
-    return " ".join(text.split()).strip(":-–| ")
+        text = _ADDRESSEES.sub("", quotation[1])
+    return " ".join(text.split()).lstrip(".").strip(":-–| ")

@@ -120,9 +120,10 @@ def test_a_loose_post_that_agrees_with_a_negative_story_does_not_deny_it(predict
         ),
         ("“@demo_a: Likely a flood &amp; worse https://a.example/1”", "Likely a flood & worse"),
         (
-            "@demo_a says the show at @demo_hall is off",
+            ".@demo_a says the show at @demo_hall is off",
             "@demo_a says the show at @demo_hall is off",
         ),
+        ("@demo_a @demo_b is it off?", "is it off?"),
         ('"Shut" means "open"', '"Shut" means "open"'),
     ],
 )
