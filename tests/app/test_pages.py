@@ -1,15 +1,13 @@
 """Home and the claim's page, without a browser."""
 
-from pathlib import Path
-
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from rumorcore import examples
 from rumorcore.schema import limits
 from tests.support.cases import HOSTILE, example
+from tests.support.pages import APP, go, press, run
 
-APP = Path(__file__).parents[2] / "app"
 CLAIMS = examples.TITLES["claim"]
 
 
@@ -18,20 +16,6 @@ def home(monkeypatch, predictor):
     monkeypatch.syspath_prepend(APP)
     monkeypatch.setattr("components.models._defaults", lambda: predictor)
     return run(AppTest.from_file(str(APP / "Home.py"), default_timeout=300))
-
-
-def run(app):
-    app = app.run()
-    assert not app.exception
-    return app
-
-
-def go(app, name):
-    return run(app.switch_page(f"views/{name}.py"))
-
-
-def press(app, label):
-    return run(next(button for button in app.button if button.label == label).click())
 
 
 def started(home, text):

@@ -3,7 +3,6 @@
 import gc
 import json
 import weakref
-from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -11,8 +10,8 @@ from streamlit.testing.v1 import AppTest
 from rumorcore import examples
 from rumorcore.models.base import Network
 from tests.support.cases import example
+from tests.support.pages import APP, go, press, run
 
-APP = Path(__file__).parents[2] / "app"
 THREADS = examples.TITLES["cascade"]
 TABS = ["Posts that mattered", "What if", "Over time", "Where to look", "All posts"]
 
@@ -23,20 +22,6 @@ def page(monkeypatch, predictor):
     monkeypatch.setattr("components.models._defaults", lambda: predictor)
     monkeypatch.setattr("components.models.load_in_background", lambda: None)
     return lambda name: go(AppTest.from_file(str(APP / "Home.py"), default_timeout=300).run(), name)
-
-
-def run(app):
-    app = app.run()
-    assert not app.exception
-    return app
-
-
-def go(app, name):
-    return run(app.switch_page(f"views/{name}.py"))
-
-
-def press(app, label):
-    return run(next(button for button in app.button if button.label == label).click())
 
 
 def on_tab(app, key, tab):
