@@ -26,6 +26,7 @@ MULTILINGUAL_BASE = Pretrained(
     name="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
 )
+_STORED_AS_FLOAT16 = (ENGLISH_BASE, MULTILINGUAL_BASE)
 MOST_TOKENS = 512
 _OUTPUT_NAMES = (("entail", "support"), ("contradict", "refut"), ("neutral", "not enough"))
 _CPU_BATCH_TOKENS = 768  # larger batches are no faster, and hold every layer's states
@@ -118,7 +119,9 @@ class PairModel:
 
 class _LoadedPairModel:
     def __init__(self, source: Pretrained, device: torch.device, bfloat16: bool) -> None:
-        self.transformer = Transformer(source, "AutoModelForSequenceClassification", device)
+        self.transformer = Transformer(
+            source, "AutoModelForSequenceClassification", device, source in _STORED_AS_FLOAT16
+        )
         model = self.transformer.model
         names = model.config.id2label
         self._order = [
