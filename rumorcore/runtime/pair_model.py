@@ -14,6 +14,7 @@ from torch import Tensor
 
 from rumorcore.runtime.cache import Cache, MemoryCache, cached_rows
 from rumorcore.runtime.deberta import PackedDeberta, is_deberta_v3
+from rumorcore.runtime.mapped_deberta import load_mapped_deberta
 from rumorcore.runtime.onednn import has_bfloat16, use_bfloat16
 from rumorcore.runtime.transformer import LOADING, Pretrained, Progress, Transformer
 from rumorcore.schema.errors import CheckpointError
@@ -119,9 +120,8 @@ class PairModel:
 
 class _LoadedPairModel:
     def __init__(self, source: Pretrained, device: torch.device, bfloat16: bool) -> None:
-        self.transformer = Transformer(
-            source, "AutoModelForSequenceClassification", device, source in _STORED_AS_FLOAT16
-        )
+        load = load_mapped_deberta if source in _STORED_AS_FLOAT16 else None
+        self.transformer = Transformer(source, "AutoModelForSequenceClassification", device, load)
         model = self.transformer.model
         names = model.config.id2label
         self._order = [

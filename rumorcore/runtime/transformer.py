@@ -82,24 +82,15 @@ class Pretrained(BaseModel):
         return Pretrained(name=self.name, revision=self.folder().name)
 
 
-def _widen_all_but_words(model: Any) -> None:
-    """The table is most of the weights. Left in its mapped file, only the rows in use are read."""
-    words = model.get_input_embeddings()
-    words.register_forward_hook(lambda _module, _tokens, rows: rows.float())
-    for weight in model.parameters():
-        if weight is not words.weight:
-            weight.data = weight.data.float()
-
-
 class Transformer:
-    """A frozen model with its tokenizer. Threads may share one.
-
-    It computes in float32, as float16 is several times slower on a CPU. `is_float16` says that
-    the file holds float16, and saves the memory of a wider copy of its table of words.
-    """
+    """A frozen model with its tokenizer. Threads may share one."""
 
     def __init__(
-        self, source: Pretrained, auto_class: str, device: torch.device, is_float16: bool = False
+        self,
+        source: Pretrained,
+        auto_class: str,
+        device: torch.device,
+        load: Callable[..., tuple[Any, Any]] | None = None,
     ) -> None:
         self.folder = source.folder()
         with LOADING:
@@ -111,9 +102,11 @@ class Transformer:
                 self.tokenizer = transformers.AutoTokenizer.from_pretrained(
                     self.folder, trust_remote_code=False
                 )
-                self.model, loading = getattr(transformers, auto_class).from_pretrained(
+                load = load or getattr(transformers, auto_class).from_pretrained
+                # Some models are stored as float16, which is several times slower on a CPU.
+                self.model, loading = load(
                     self.folder,
-                    dtype=torch.float16 if is_float16 else torch.float32,
+                    dtype=torch.float32,
                     use_safetensors=True,
                     trust_remote_code=False,
                     output_loading_info=True,
@@ -126,8 +119,6 @@ class Transformer:
                 ) from error
         if any("pooler" not in key for key in loading["missing_keys"]):
             raise CheckpointError(f"{source.name} lacks weights that this use of it needs.")
-        if is_float16:
-            _widen_all_but_words(self.model)
         self.model.to(device).eval().requires_grad_(False)
         if device.type == "cpu":
             use_onednn(self.model)

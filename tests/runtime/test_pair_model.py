@@ -21,6 +21,13 @@ def test_the_table_of_words_alone_stays_as_stored(model):
     assert narrow == ["deberta.embeddings.word_embeddings.weight"]
 
 
+def test_loading_leaves_the_default_type_alone_for_other_threads(monkeypatch):
+    asked = []
+    monkeypatch.setattr(torch, "set_default_dtype", asked.append)
+    PairModel(ENGLISH_BASE).load()
+    assert set(asked) <= {torch.float32}
+
+
 def test_both_passes_give_the_logits_of_transformers_in_float32(model):
     plain = AutoModelForSequenceClassification.from_pretrained(
         ENGLISH_BASE.folder(), dtype=torch.float32
