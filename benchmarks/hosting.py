@@ -18,6 +18,10 @@ from tests.browser.visitor import Visitor
 
 APP = (sys.executable, "-m", "rumorcore", "app", "--no-browser", "--port")
 VISITORS, UPLOADS, POSTS_AN_UPLOAD = 8, 200, 20
+GERMAN = (
+    "Die Brücke am Hafen ist heute Morgen eingestürzt, sagt mein Nachbar.",
+    "Das stimmt nicht, ich bin gerade mit dem Fahrrad darüber gefahren.",
+)
 
 
 def _first_paint(browser: Any, command: tuple[str, ...], words: str) -> float:
@@ -74,7 +78,13 @@ def app_in_use() -> Iterator[Row]:
             visitor.press(examples.TITLES["claim"]["bridge-claim"])
             visitor.go("Explore a thread")
             visitor.press(examples.TITLES["cascade"]["bridge"])
-        yield holds("The app, with everything loaded", memory.peak, 2.5)
+        yield holds("The app, with every English model loaded", memory.peak, 2.5)
+        # Or the first upload in another language would look like a leak.
+        with watched(server.pid) as memory:
+            visitor.send("german.json", data.shaped("chain", list(GERMAN)).to_json())
+            visitor.expect_source(GERMAN[0])
+            visitor.settle()
+        yield holds("The app, with the multilingual reader too", memory.peak, 3)
         visitors = [Visitor(browser, address, "cascade") for _ in range(VISITORS)]
         yield from _uploads(visitors, server.pid)
         for other in visitors:
@@ -88,7 +98,7 @@ def app_in_use() -> Iterator[Row]:
             click = seconds(
                 lambda: (visitor.click_node("post", "1"), visitor.expect_selected(0, ["post", "1"]))
             )
-        yield holds("The app, with a thread of 20,000 posts", memory.peak, 3)
+        yield holds("The app, with a thread of 20,000 posts after all that", memory.peak, 3)
         yield Row("A click on that thread's tree", "", f"{click:.1f} s", "", None)
 
 
