@@ -81,8 +81,10 @@ def story_detail(triage: Triage) -> None:
     key = triage.key(f"name-{story.id}-{name}")
 
     def rename() -> None:
-        work.edit_stories(work.story_edits.renamed(story, st.session_state[key]))
-        triage.view.story = story.id
+        # Streamlit can report a change in a box that has just left the page, untouched.
+        if (typed := st.session_state[key]) != name:
+            work.edit_stories(work.story_edits.renamed(story, typed))
+            triage.view.story = story.id
 
     with st.container(horizontal=True):
         st.text_input(
