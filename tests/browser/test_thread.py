@@ -113,6 +113,7 @@ def test_taking_a_reply_as_the_source_and_coming_back_keeps_both_conclusions(vis
         visitor.type("Your conclusion", "On the branch.")
         visitor.page.get_by_role("button", name="Back to the whole thread").click()
         expect(conclusion).to_have_value("The zoo is open.")
+        visitor.settle()  # until the run ends, the branch's conversation is on the page too
 
 
 def test_picking_another_case_and_coming_back_keeps_the_claim_and_evidence(visit):

@@ -35,6 +35,8 @@ class Visitor:
         self.page.wait_for_timeout(200)
 
     def press(self, name, role="button"):
+        if role == "tab":
+            self.settle()  # a run that is under way can put the earlier tab back
         self.page.get_by_role(role, name=name, exact=True).first.click()
         self.settle()
 
