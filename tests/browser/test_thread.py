@@ -1,5 +1,7 @@
 """A thread's page."""
 
+import re
+
 from playwright.sync_api import expect
 
 from rumorcore import read
@@ -19,6 +21,11 @@ def opened(visit, *cases):
 
 def row(visitor, post_id):
     return visitor.page.locator(f'.row[data-post="{post_id}"]')
+
+
+def expect_heading(visitor, text):
+    """As a list, which waits for the earlier thread's heading to go."""
+    expect(visitor.page.locator(".rc-source")).to_have_text([re.compile(re.escape(text))])
 
 
 def saved_case(visitor):
@@ -108,7 +115,7 @@ def test_taking_a_reply_as_the_source_and_coming_back_keeps_both_conclusions(vis
     for expected in ("", "On the branch."):
         row(visitor, "1").click()
         visitor.press("Take as the source")
-        expect(visitor.page.locator(".rc-source")).to_contain_text("Source?")
+        expect_heading(visitor, "Source?")
         expect(conclusion).to_have_value(expected)
         visitor.type("Your conclusion", "On the branch.")
         visitor.page.get_by_role("button", name="Back to the whole thread").click()
@@ -125,7 +132,7 @@ def test_picking_another_case_and_coming_back_keeps_the_claim_and_evidence(visit
         visitor.page.get_by_role("combobox", name="Pick one").click()
         visitor.page.get_by_role("option", name=case.text).click()
         visitor.settle()
-        expect(visitor.page.locator(".rc-source")).to_contain_text(case.text)
+        expect_heading(visitor, case.text)
     visitor.sees("Edit the claim and evidence")
     assert "never closed" in saved_case(visitor).evidence[0].text
 

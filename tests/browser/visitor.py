@@ -29,10 +29,14 @@ class Visitor:
         route.abort()
 
     def settle(self):
-        """Waits for the run that the last action started."""
+        """Waits for the run that the last action started, and any that follows from it."""
+        running = self.page.locator(RUNNING)
         self.page.wait_for_timeout(400)
-        expect(self.page.locator(RUNNING)).to_have_count(0)
-        self.page.wait_for_timeout(200)
+        while True:
+            expect(running).to_have_count(0)
+            self.page.wait_for_timeout(200)
+            if not running.count():
+                return
 
     def press(self, name, role="button"):
         if role == "tab":
