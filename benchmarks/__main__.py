@@ -17,7 +17,7 @@ import torch
 
 from benchmarks import data
 from benchmarks.measure import Row
-from rumorcore.runtime.devices import choose_device
+from rumorcore.backends.devices import choose_device
 
 HERE = Path(__file__).parent
 

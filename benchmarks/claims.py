@@ -10,10 +10,10 @@ from transformers import pipeline
 from benchmarks import data
 from benchmarks.measure import Row, costs, faster, holds, in_new_process, in_turn, seconds, watched
 from rumorcore import Predictor
-from rumorcore.features.claims.passage_batch import PassageBatch, passages_of
-from rumorcore.runtime.cache import MemoryCache
-from rumorcore.runtime.pair_model import ENGLISH_BASE, MOST_TOKENS
-from rumorcore.schema import Claim, Evidence
+from rumorcore.backends.cache import MemoryCache
+from rumorcore.backends.pair_model import ENGLISH_BASE, MOST_TOKENS
+from rumorcore.core import Claim, Evidence
+from rumorcore.models.evidence.featurizer import PassageBatch, passages_of
 
 ARTICLES = 20
 _OUTPUTS = ("entailment", "contradiction", "neutral")

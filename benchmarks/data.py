@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import cache
 
 from rumorcore import examples, read
-from rumorcore.corpora import load_corpus
-from rumorcore.corpora.catalog import locate
-from rumorcore.schema import Cascade, Claim
-from rumorcore.schema.errors import InputError
+from rumorcore.core import Cascade, Claim
+from rumorcore.core.errors import InputError
+from rumorcore.training.corpora import load_corpus
+from rumorcore.training.corpora.catalog import locate
 
 CORPORA = ("twitter-threads", "twitter15", "snopes", "news-articles")
 SHAPES: dict[str, Callable[[int], int]] = {

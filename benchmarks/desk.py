@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks import data
 from benchmarks.measure import Row, Work, costs
+from rumorcore.core import Claim, Evidence, Review
 from rumorcore.desk import Desk, edits
-from rumorcore.schema import Claim, Evidence, Review
 
 FEW, MANY, PAGE = 1_000, 10_000, 10
 SEARCHES = ("police", "the attack", "breaking news report", "hostages cafe", "zebra", "no")

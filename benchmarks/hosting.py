@@ -12,7 +12,7 @@ import psutil
 from benchmarks import data
 from benchmarks.measure import Row, costs, holds, memory_ratio, seconds, watched
 from rumorcore import examples
-from rumorcore.predictor import Predictor
+from rumorcore.verify.predictor import Predictor
 from tests.browser.launch import chromium, served
 from tests.browser.visitor import Visitor
 

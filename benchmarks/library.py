@@ -10,15 +10,15 @@ import numpy as np
 
 from benchmarks import data
 from benchmarks.measure import Row, costs, holds, in_new_process, watched
+from rumorcore.backends.bases import Bases
+from rumorcore.backends.cache import DiskCache
+from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.backends.pair_model import ENGLISH_BASE
+from rumorcore.backends.reranker import DEFAULT_RERANKER
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library
 from rumorcore.evidence.matching import Matcher
 from rumorcore.evidence.store import Store
-from rumorcore.runtime.bases import Bases
-from rumorcore.runtime.cache import DiskCache
-from rumorcore.runtime.encoder import DEFAULT_ENCODER
-from rumorcore.runtime.pair_model import ENGLISH_BASE
-from rumorcore.runtime.reranker import DEFAULT_RERANKER
 from train.library import rows_of
 
 SMALL, LARGE = 10_000, 100_000

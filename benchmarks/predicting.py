@@ -10,16 +10,16 @@ import numpy as np
 from benchmarks import data
 from benchmarks.measure import Row, costs, faster, holds, in_new_process, seconds, watched
 from rumorcore import read
-from rumorcore.batch.streams import predict_stream
-from rumorcore.checkpoints.ensemble import run_members
-from rumorcore.features.threads.reply_text import opening
-from rumorcore.features.version_1.cues import wording_of
-from rumorcore.features.version_1.normalisation import normalize
-from rumorcore.predictor import Predictor
-from rumorcore.runtime.cache import MemoryCache
-from rumorcore.runtime.encoder import DEFAULT_ENCODER
-from rumorcore.schema import Cascade
-from rumorcore.threads.what_if import AddReply
+from rumorcore.backends.cache import MemoryCache
+from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.core import Cascade
+from rumorcore.models.checkpoints.ensemble import run_members
+from rumorcore.models.stance.reply_text import opening
+from rumorcore.models.threads.cues import wording_of
+from rumorcore.models.threads.normalisation import normalize
+from rumorcore.verify.batch.streams import predict_stream
+from rumorcore.verify.predictor import Predictor
+from rumorcore.verify.threads.what_if import AddReply
 
 _MODELS_ALONE = "the thread models without the stance reader"
 

@@ -6,15 +6,15 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from rumorcore.features.claims.word_featurizer import CLAIM_WORDS, EXCERPT_WORDS
-from rumorcore.features.claims.word_graphs import ClaimGraphs, WordGraph, WordGraphs
-from rumorcore.features.tensors import SparseRows
-from rumorcore.features.threads.batch import ThreadBatch
-from rumorcore.models.get import GET
-from rumorcore.models.rvnn import TopDownRvNN
-from rumorcore.nn.attention_pool import AttentionPool
-from rumorcore.nn.gated_graph import GatedGraphLayer
-from rumorcore.nn.refinement import Refinement
+from rumorcore.models.get.featurizer import CLAIM_WORDS, EXCERPT_WORDS
+from rumorcore.models.get.gated_graph import GatedGraphLayer
+from rumorcore.models.get.network import GET
+from rumorcore.models.get.refinement import Refinement
+from rumorcore.models.get.word_graphs import ClaimGraphs, WordGraph, WordGraphs
+from rumorcore.models.rvnn.network import TopDownRvNN
+from rumorcore.models.shared.attention_pool import AttentionPool
+from rumorcore.models.shared.tensors import SparseRows
+from rumorcore.models.threads.batch import ThreadBatch
 
 
 def rvnn_by_node(network: TopDownRvNN, data: ThreadBatch) -> Tensor:

@@ -11,8 +11,8 @@ import openpyxl
 
 from benchmarks.measure import Row, costs
 from rumorcore import read
-from rumorcore.readers import Upload
-from rumorcore.schema.errors import LimitError
+from rumorcore.core.errors import LimitError
+from rumorcore.ingest import Upload
 
 _REPEATS = 5
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 from benchmarks import data
 from benchmarks.measure import Row, Work, costs, holds, in_new_process, watched
-from rumorcore.runtime.encoder import Encoder
-from rumorcore.schema import Cascade, Post
+from rumorcore.backends.encoder import Encoder
+from rumorcore.core import Cascade, Post
 from rumorcore.stories.grouping import Grouping
 from rumorcore.stories.threads import threads_of
 from rumorcore.stories.threshold import THRESHOLD

@@ -21,10 +21,10 @@ from benchmarks.measure import (
     memory_ratio,
     watched,
 )
-from rumorcore.corpora import Corpus
-from rumorcore.features.featurizer import Featurizer
-from rumorcore.models.base import Shape
-from rumorcore.runtime.encoder import Encoder
+from rumorcore.backends.encoder import Encoder
+from rumorcore.models.shared.featurizer import Featurizer
+from rumorcore.models.shared.network import Shape
+from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import make_fitter
 from rumorcore.training.recipe import Recipe, load_recipe

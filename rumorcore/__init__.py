@@ -4,40 +4,42 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # for editors: importing these for real would load torch
+    from rumorcore.core import Cascade as Cascade
+    from rumorcore.core import Claim as Claim
+    from rumorcore.core import Prediction as Prediction
+    from rumorcore.core.errors import RumorcoreError as RumorcoreError
     from rumorcore.exports.graphml import graphml as graphml
     from rumorcore.exports.report import report as report
-    from rumorcore.finding import find_evidence as find_evidence
-    from rumorcore.predictor import Predictor as Predictor
-    from rumorcore.readers import read as read
-    from rumorcore.schema import Cascade as Cascade
-    from rumorcore.schema import Claim as Claim
-    from rumorcore.schema import Prediction as Prediction
-    from rumorcore.schema.errors import RumorcoreError as RumorcoreError
+    from rumorcore.exports.viz.notebook import show as show
+    from rumorcore.ingest import read as read
+    from rumorcore.service.evidence import find_evidence as find_evidence
     from rumorcore.stories.api import group_stories as group_stories
-    from rumorcore.threads.observations import observe as observe
-    from rumorcore.threads.what_if import AddReply as AddReply
-    from rumorcore.threads.what_if import RemoveAccount as RemoveAccount
-    from rumorcore.threads.what_if import RemoveBranch as RemoveBranch
-    from rumorcore.threads.what_if import RemovePost as RemovePost
     from rumorcore.training.api import train as train
-    from rumorcore.viz.notebook import show as show
+    from rumorcore.verify.predictor import Predictor as Predictor
+    from rumorcore.verify.threads.observations import observe as observe
+    from rumorcore.verify.threads.what_if import AddReply as AddReply
+    from rumorcore.verify.threads.what_if import RemoveAccount as RemoveAccount
+    from rumorcore.verify.threads.what_if import RemoveBranch as RemoveBranch
+    from rumorcore.verify.threads.what_if import RemovePost as RemovePost
+
+__version__ = "0.3.0"
 
 _HOMES = {
-    "read": "readers",
-    "Cascade": "schema",
-    "Claim": "schema",
-    "Prediction": "schema",
-    "RumorcoreError": "schema.errors",
-    "Predictor": "predictor",
-    "find_evidence": "finding",
-    "RemovePost": "threads.what_if",
-    "RemoveBranch": "threads.what_if",
-    "RemoveAccount": "threads.what_if",
-    "AddReply": "threads.what_if",
-    "observe": "threads.observations",
+    "read": "ingest",
+    "Cascade": "core",
+    "Claim": "core",
+    "Prediction": "core",
+    "RumorcoreError": "core.errors",
+    "Predictor": "verify.predictor",
+    "find_evidence": "service.evidence",
+    "RemovePost": "verify.threads.what_if",
+    "RemoveBranch": "verify.threads.what_if",
+    "RemoveAccount": "verify.threads.what_if",
+    "AddReply": "verify.threads.what_if",
+    "observe": "verify.threads.observations",
     "group_stories": "stories.api",
     "train": "training.api",
-    "show": "viz.notebook",
+    "show": "exports.viz.notebook",
     "report": "exports.report",
     "graphml": "exports.graphml",
 }

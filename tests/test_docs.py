@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from rumorcore import examples, read
-from rumorcore.readers.native import json_schema
+from rumorcore.ingest.native import json_schema
 from tests.support.cases import labelled_threads, upload, write_lines
 from train.tables import ROOT, pages
 

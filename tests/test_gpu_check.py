@@ -10,8 +10,8 @@ from huggingface_hub import constants
 
 from benchmarks.gpu_check import __main__ as command
 from benchmarks.gpu_check import checks, stand_ins
-from rumorcore.models import NETWORKS
-from rumorcore.runtime.cache import cache_folder
+from rumorcore.backends.cache import cache_folder
+from rumorcore.models.table import NETWORKS
 from tests.support.gpu import GPU, make_believe_gpu
 
 

@@ -1,4 +1,4 @@
-from rumorcore.text.wording import counted, shortened
+from rumorcore.core.text.wording import counted, shortened
 
 
 def test_counts_agree_with_their_nouns():

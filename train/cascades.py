@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rumorcore.checkpoints.calibration import Blend, choose_labels
-from rumorcore.checkpoints.config import ThreadEnsembleConfig
-from rumorcore.checkpoints.record import TrackRecord
-from rumorcore.schema.fields import NON_RUMOR
-from rumorcore.threads.verdict import names_label
+from rumorcore.core.fields import NON_RUMOR
+from rumorcore.models.checkpoints.calibration import Blend, choose_labels
+from rumorcore.models.checkpoints.config import ThreadEnsembleConfig
+from rumorcore.models.checkpoints.record import TrackRecord
 from rumorcore.training.calibrate import fit_blend, fit_record
 from rumorcore.training.examples import Examples
 from rumorcore.training.folds import FoldResult, run_folds
@@ -17,6 +16,7 @@ from rumorcore.training.labelled_replies import story_of
 from rumorcore.training.provenance import Scores, as_checkpoint, scores_by_corpus
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import Split, cross_validation
+from rumorcore.verify.threads.verdict import names_label
 from train.common import examples_of, provenance, work, write_result
 from train.shipping import ship, ship_ensemble
 from train.stance_reader.data import CORPORA, fold_of, thread_fitter

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rumorcore.corpora import Corpus, load_corpus
-from rumorcore.outputs import write_file
-from rumorcore.runtime.cache import cache_folder
+from rumorcore.backends.cache import cache_folder
+from rumorcore.core.outputs import write_file
+from rumorcore.training.corpora import Corpus, load_corpus
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitter, make_fitter
 from rumorcore.training.provenance import credits_of, versions

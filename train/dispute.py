@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from rumorcore.checkpoints.config import DisputeRule
-from rumorcore.schema import Cascade
-from rumorcore.schema.fields import CASCADE_LABELS
-from rumorcore.threads.replies import replies_of
+from rumorcore.core import Cascade
+from rumorcore.core.fields import CASCADE_LABELS
+from rumorcore.models.checkpoints.config import DisputeRule
 from rumorcore.training.labelled_replies import story_of
+from rumorcore.verify.threads.replies import replies_of
 from train.common import corpus, examples_of, provenance, write_result
 from train.shipping import ship_ensemble
 from train.stance_reader.data import CORPORA

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from rumorcore.predictor import Predictor
-from rumorcore.schema import Cascade
-from rumorcore.threads.explanation import on_posts
-from rumorcore.threads.influence import shift_between
+from rumorcore.core import Cascade
+from rumorcore.verify.predictor import Predictor
+from rumorcore.verify.threads.explanation import on_posts
+from rumorcore.verify.threads.influence import shift_between
 from train.common import corpus, examples_of, fitter, provenance, write_result
 
 FEWEST_REPLIES, REMOVED, RANDOM_DRAWS = 12, 5, 5

@@ -14,14 +14,14 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
-from rumorcore.corpora.catalog import data_folder
+from rumorcore.backends.bases import Bases
+from rumorcore.backends.cache import DiskCache
+from rumorcore.core.text.words import forms_of
 from rumorcore.evidence.items import Candidate, Item
 from rumorcore.evidence.library import Library
 from rumorcore.evidence.matching import CANDIDATES, WEIGHTS, Match, Matcher, Weights
 from rumorcore.evidence.wording import query_of
-from rumorcore.runtime.bases import Bases
-from rumorcore.runtime.cache import DiskCache
-from rumorcore.text.words import forms_of
+from rumorcore.training.corpora.catalog import data_folder
 from train.common import write_result
 
 INVENTED = Path(__file__).parent / "data" / "invented-checks.jsonl"

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from rumorcore.checkpoints.locate import (
+from rumorcore.core.outputs import write_file
+from rumorcore.models.checkpoints.locate import (
     ENSEMBLE_FILE,
     PRETRAINED,
     default_ensembles,
     load_checkpoint,
 )
-from rumorcore.checkpoints.store import Checkpoint, save
-from rumorcore.outputs import write_file
+from rumorcore.models.checkpoints.store import Checkpoint, save
 
 
 def ship(checkpoint: Checkpoint) -> str:

@@ -7,18 +7,18 @@ from statistics import mean
 
 import numpy as np
 
-from rumorcore.corpora.catalog import locate
-from rumorcore.corpora.corpus import event_folds
-from rumorcore.readers.platforms.thread_folders import read_threads
-from rumorcore.readers.report import Report
-from rumorcore.runtime.cache import DiskCache
-from rumorcore.runtime.encoder import Encoder
-from rumorcore.schema import Cascade
-from rumorcore.schema.fields import NON_RUMOR
+from rumorcore.backends.cache import DiskCache
+from rumorcore.backends.encoder import Encoder
+from rumorcore.core import Cascade
+from rumorcore.core.fields import NON_RUMOR
+from rumorcore.ingest.platforms.thread_folders import read_threads
+from rumorcore.ingest.report import Report
 from rumorcore.stories.grouping import Grouping
 from rumorcore.stories.linkage import BLOCK
 from rumorcore.stories.threads import threads_of
 from rumorcore.stories.threshold import THRESHOLD
+from rumorcore.training.corpora.catalog import locate
+from rumorcore.training.corpora.corpus import event_folds
 from train.common import corpus, write_result
 
 THRESHOLDS = [round(0.2 + 0.01 * step, 2) for step in range(41)]

@@ -8,9 +8,9 @@ from state.open_items import OpenCase
 
 from components import intake, opening
 from components.frame import show_error
-from rumorcore.readers import Upload
-from rumorcore.schema import Evidence
-from rumorcore.schema.errors import InputError
+from rumorcore.core import Evidence
+from rumorcore.core.errors import InputError
+from rumorcore.ingest import Upload
 
 _CASE_ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".zip", ".gz", ".xz")
 _ARTICLE_ENDINGS = (".html", ".htm", ".mhtml", ".mht", ".pdf", ".docx")
@@ -45,7 +45,7 @@ def article_uploader(opened: OpenCase) -> None:
 
 def add_articles(opened: OpenCase, uploads: Sequence[Upload]) -> list[Upload]:
     """Returns the files that hold cases, and are not articles."""
-    from rumorcore.readers.articles import SavedCaseError, read_article
+    from rumorcore.ingest.articles import SavedCaseError, read_article
 
     errors: list[Exception] = []
     case_files = [upload for upload in uploads if is_case_file(upload)]

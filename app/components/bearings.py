@@ -11,13 +11,13 @@ from state.open_items import OpenCase
 from components import claim_markup
 from components.fields import field
 from components.passages import Card
-from rumorcore.schema import Quote
-from rumorcore.schema.prediction import PassageFinding
-from rumorcore.schema.review import ReviewedBearing
-from rumorcore.viz.palette import BEARING_STYLES
+from rumorcore.core import Quote
+from rumorcore.core.prediction import PassageFinding
+from rumorcore.core.review import ReviewedBearing
+from rumorcore.exports.viz.palette import BEARING_STYLES
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 BEARING_WORDS = {
     "supports": "Supports",

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from rumorcore.viz.markup import templates
+from rumorcore.exports.viz.markup import templates
 
 
 @cache

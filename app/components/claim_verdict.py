@@ -10,11 +10,11 @@ from components import claim_markup, verdict
 from components.frame import plain
 from components.review import RATING_STYLES, RATING_WORDS
 from components.scores import model_title
-from rumorcore.schema import Claim, Prediction
-from rumorcore.viz.markup import part
+from rumorcore.core import Claim, Prediction
+from rumorcore.exports.viz.markup import part
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 
 def predicted(opened: OpenCase, predictor: "Predictor", claim: Claim) -> Prediction:

@@ -13,7 +13,7 @@ from uuid import uuid4
 import streamlit as st
 
 from components.frame import show_error
-from rumorcore.schema.errors import RumorcoreError
+from rumorcore.core.errors import RumorcoreError
 
 _JS = Path(__file__).with_suffix(".js").read_text("utf-8")
 

@@ -11,12 +11,12 @@ from components import models
 from components.download_button import download_button
 from components.fields import field
 from components.pseudonyms import pseudonyms_choice
+from rumorcore.core import Case, Prediction
 from rumorcore.exports.pseudonyms import Pseudonyms
-from rumorcore.schema import Case, Prediction
 
 if TYPE_CHECKING:
     from rumorcore.exports.graphml import Graph
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 _GRAPH_TITLES: "dict[Graph, str]" = {"posts": "Reply tree", "users": "User graph"}
 

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from components.frame import show_error
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
 
 
 def field(

@@ -10,11 +10,11 @@ from state.open_items import OpenCase
 
 from components import fields, library, models
 from components.frame import guarded, plain
+from rumorcore.core import Cascade, Evidence
 from rumorcore.evidence.gathering import is_allowed
 from rumorcore.evidence.origins import origin_of
 from rumorcore.evidence.sources import sources_for
 from rumorcore.evidence.sources.base import Search, Source
-from rumorcore.schema import Cascade, Evidence
 from rumorcore.web import settings
 
 if TYPE_CHECKING:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from components.graph import draw
-from rumorcore.schema import Claim, Prediction
-from rumorcore.viz.markup import attention_html, part
-from rumorcore.viz.networks import word_graph
+from rumorcore.core import Claim, Prediction
+from rumorcore.exports.viz.markup import attention_html, part
+from rumorcore.exports.viz.networks import word_graph
 
 if TYPE_CHECKING:
-    from rumorcore.claims.attention import ExcerptAttention
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.claims.attention import ExcerptAttention
+    from rumorcore.verify.predictor import Predictor
 
 ATTENTION_LEGEND = (
     "Shading is GET's attention: where it looked, not what decided the verdict. Words that it "

@@ -18,7 +18,7 @@ def prepare() -> None:
     # Otherwise Streamlit's server passes an upload of over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 2) << 20
     st.set_page_config(page_title="rumorcore", page_icon="🔎", layout="wide")
-    shared = (files("rumorcore.viz") / "templates" / "parts.css").read_text("utf-8")
+    shared = (files("rumorcore.exports.viz") / "templates" / "parts.css").read_text("utf-8")
     st.html(f"<style>{shared}{Path(__file__).with_name('app.css').read_text('utf-8')}</style>")
 
 

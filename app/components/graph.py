@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from rumorcore.viz.picture import Picture, Target, drawing_script, template_text
+from rumorcore.exports.viz.picture import Picture, Target, drawing_script, template_text
 
 _HERE = Path(__file__).parent
 PICTURE_CSS = template_text("picture.css") + (_HERE / "graph.css").read_text("utf-8")

@@ -10,9 +10,9 @@ from components.frame import plain
 from components.intake_state import Intake as Intake
 from components.intake_state import in_words
 from rumorcore import examples
-from rumorcore.readers import Upload, links, read
-from rumorcore.readers.report import counted
-from rumorcore.schema import Case, limits
+from rumorcore.core import Case, limits
+from rumorcore.ingest import Upload, links, read
+from rumorcore.ingest.report import counted
 
 _FAILURES_SHOWN = 3
 _LINES_SHOWN = 8

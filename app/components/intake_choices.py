@@ -8,13 +8,13 @@ import streamlit as st
 
 from components.frame import plain
 from components.intake_state import Intake, in_words, options_for
-from rumorcore.readers import Failure, Upload
-from rumorcore.readers.report import counted
-from rumorcore.readers.tables.matching import ROWS
-from rumorcore.readers.tables.preview import Preview, preview_of
-from rumorcore.readers.tables.table import Table
-from rumorcore.schema import Case
-from rumorcore.schema.errors import ColumnsError
+from rumorcore.core import Case
+from rumorcore.core.errors import ColumnsError
+from rumorcore.ingest import Failure, Upload
+from rumorcore.ingest.report import counted
+from rumorcore.ingest.tables.matching import ROWS
+from rumorcore.ingest.tables.preview import Preview, preview_of
+from rumorcore.ingest.tables.table import Table
 
 _SETTINGS = {
     "encoding": (

@@ -7,10 +7,10 @@ from uuid import uuid4
 
 import streamlit as st
 
-from rumorcore.readers import Failure, Import, Options, Upload
-from rumorcore.readers.tables.table import Table
-from rumorcore.schema import Case
-from rumorcore.schema.errors import RumorcoreError
+from rumorcore.core import Case
+from rumorcore.core.errors import RumorcoreError
+from rumorcore.ingest import Failure, Import, Options, Upload
+from rumorcore.ingest.tables.table import Table
 
 
 @dataclass(eq=False)

@@ -8,12 +8,12 @@ import streamlit as st
 
 from components import models
 from rumorcore.evidence.library import Library, default_path
-from rumorcore.viz.markup import templates
+from rumorcore.exports.viz.markup import templates
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
-    from rumorcore.runtime.bases import Bases
+    from rumorcore.backends.bases import Bases
 
 
 def library() -> Library:

@@ -11,7 +11,7 @@ import streamlit as st
 import rumorcore  # its names load on first use, which is after the first paint
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 DEFAULTS = "The default models"
 _FIRST_PAINT_SECONDS = 1.0
@@ -25,7 +25,7 @@ def own_checkpoints() -> tuple[str, ...]:
 
 @cache
 def _defaults() -> "Predictor":
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
     device = os.environ.get("RUMORCORE_DEVICE") or "auto"
     return Predictor(device=device, nli_model=os.environ.get("RUMORCORE_NLI_MODEL") or None)

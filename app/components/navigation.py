@@ -6,7 +6,7 @@ import streamlit as st
 from state import cases
 from state.open_items import OpenItem
 
-from rumorcore.schema import Case
+from rumorcore.core import Case
 
 
 def go_to(

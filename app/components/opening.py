@@ -10,8 +10,8 @@ from components import intake as ways
 from components.frame import plain
 from components.intake import Intake
 from components.navigation import go_to
-from rumorcore.readers import Upload
-from rumorcore.schema import Case
+from rumorcore.core import Case
+from rumorcore.ingest import Upload
 
 Kind = Literal["claim", "cascade"]
 

@@ -12,11 +12,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from components import claim_markup
 from components.fields import field
-from rumorcore.claims.dates import day_of, over_a_year_apart
+from rumorcore.core import Evidence, Quote, limits
+from rumorcore.core.text.sentences import sentences_of
 from rumorcore.desk import edits
 from rumorcore.evidence.origins import origin_of
-from rumorcore.schema import Evidence, Quote, limits
-from rumorcore.text.sentences import sentences_of
+from rumorcore.verify.claims.dates import day_of, over_a_year_apart
 
 _SOURCE_FIELDS = {"title": "Title", "publisher": "Publisher", "date": "Date", "url": "Link"}
 _BLANK = Evidence(text="")

@@ -13,10 +13,10 @@ from components.download_button import download_button
 from components.frame import guarded
 from components.navigation import go_to
 from components.review import RATING_STYLES, RATING_WORDS
+from rumorcore.core.text.wording import counted
 from rumorcore.desk import Listing
 from rumorcore.desk.json_lines import export_lines, import_lines
 from rumorcore.desk.store import UNRATED
-from rumorcore.text.wording import counted
 
 _A_PAGE = 10
 _KINDS = {

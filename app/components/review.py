@@ -9,9 +9,9 @@ from state.open_items import OpenCase
 from state.visitors import current_visitor
 
 from components.fields import field
-from rumorcore.schema import Case, Quote
-from rumorcore.schema.review import Rating
-from rumorcore.viz.palette import BEARING_STYLES, NEUTRAL, Style
+from rumorcore.core import Case, Quote
+from rumorcore.core.review import Rating
+from rumorcore.exports.viz.palette import BEARING_STYLES, NEUTRAL, Style
 
 RATING_WORDS = {rating: rating.replace("-", " ").capitalize() for rating in get_args(Rating)}
 RATING_STYLES = {

@@ -12,7 +12,7 @@ from components import models
 from components.results import results
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 
 def model_title(predictor: "Predictor", name: str) -> str:

@@ -11,14 +11,14 @@ from components import claim_markup
 from components.claim_verdict import predicted
 from components.fields import field
 from components.navigation import go_to
-from rumorcore.schema import Prediction, limits
-from rumorcore.schema.review import SeparateClaim
-from rumorcore.text.claims import offered_claims
-from rumorcore.text.sentences import sentences_of
-from rumorcore.viz.palette import BEARING_STYLES, styles_of
+from rumorcore.core import Prediction, limits
+from rumorcore.core.review import SeparateClaim
+from rumorcore.core.text.claims import offered_claims
+from rumorcore.core.text.sentences import sentences_of
+from rumorcore.exports.viz.palette import BEARING_STYLES, styles_of
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 
 def claims_of(opened: OpenCase) -> list[SeparateClaim]:

@@ -11,9 +11,9 @@ from components.frame import guarded
 from components.intake import Intake
 from components.navigation import go_to
 from rumorcore import examples
-from rumorcore.readers import Upload, links, read
-from rumorcore.readers.outline import has_outline_signs
-from rumorcore.schema import Case, Claim, Review
+from rumorcore.core import Case, Claim, Review
+from rumorcore.ingest import Upload, links, read
+from rumorcore.ingest.outline import has_outline_signs
 
 _JSON = re.compile(r"\{|\[\s*[{\[]")
 _EXAMPLES = {"bridge-claim": "A claim with evidence", "bridge": "A thread with replies"}

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from rumorcore.schema import Prediction
-from rumorcore.viz.charts import probability_chart
-from rumorcore.viz.markup import part
+from rumorcore.core import Prediction
+from rumorcore.exports.viz.charts import probability_chart
+from rumorcore.exports.viz.markup import part
 
 
 def headline(prediction: Prediction) -> None:

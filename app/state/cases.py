@@ -7,9 +7,9 @@ from typing import Literal, cast
 
 import streamlit as st
 
+from rumorcore.core import Case, Claim, Review
 from rumorcore.desk import Collection, DeskError, Item, Listing
 from rumorcore.desk.store import new_key
-from rumorcore.schema import Case, Claim, Review
 from state.open_items import OpenCase, OpenCollection, OpenItem
 from state.visitors import current_desk, current_visitor
 

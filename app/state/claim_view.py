@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rumorcore.schema import Case, Claim, Prediction, Review
+from rumorcore.core import Case, Claim, Prediction, Review
 
 
 @dataclass

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar, cast
 
+from rumorcore.core import Cascade, Case, Claim, Evidence, Quote, Review
+from rumorcore.core.review import ReviewedBearing, Stance
 from rumorcore.desk import Collection, ConflictError, Desk, DeskError, Item, Saved, edits
-from rumorcore.schema import Cascade, Case, Claim, Evidence, Quote, Review
-from rumorcore.schema.review import ReviewedBearing, Stance
 
 T = TypeVar("T")
 _REMEMBERED = 64

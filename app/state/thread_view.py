@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from rumorcore.schema import Cascade
-from rumorcore.schema.errors import InputError
+from rumorcore.core import Cascade
+from rumorcore.core.errors import InputError
 
 if TYPE_CHECKING:
-    from rumorcore.threads.what_if import Edit
+    from rumorcore.verify.threads.what_if import Edit
 
 
 @dataclass(eq=False)
@@ -46,7 +46,7 @@ class ThreadView:
 
     def add_edit(self, cascade: Cascade, edit: "Edit", words: str) -> None:
         """An edit that no longer applies, as after a double click, is ignored."""
-        from rumorcore.threads.what_if import edited
+        from rumorcore.verify.threads.what_if import edited
 
         before = edited(cascade, [earlier for earlier, _ in self.edits])
         try:

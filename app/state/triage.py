@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from rumorcore.schema import Case
+from rumorcore.core import Case
 from rumorcore.stories.edits import Edits
 from rumorcore.stories.story import Order
 from rumorcore.stories.threads import Thread

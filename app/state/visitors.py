@@ -9,8 +9,8 @@ from functools import cache
 import streamlit as st
 from cachetools import TTLCache
 
+from rumorcore.core.limits import MB
 from rumorcore.desk import Desk
-from rumorcore.schema.limits import MB
 
 KEPT_HOURS = 8
 VISITOR_MB = 200

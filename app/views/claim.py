@@ -27,10 +27,10 @@ from state.claim_view import ClaimView, as_read, digest_of
 from state.open_items import OpenCase
 from streamlit.delta_generator import DeltaGenerator
 
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 
 @dataclass

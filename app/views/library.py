@@ -10,8 +10,8 @@ from rumorcore.evidence import datacommons
 from rumorcore.evidence.files import read_items
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Tally
-from rumorcore.readers import Failure, Upload
-from rumorcore.readers.articles import publisher_of
+from rumorcore.ingest import Failure, Upload
+from rumorcore.ingest.articles import publisher_of
 from rumorcore.web import settings
 
 PAGE_ROWS = 200

@@ -10,7 +10,7 @@ from components.triage.table import table
 from state import cases
 from state.triage import Work, view_of
 
-from rumorcore.readers import Failure
+from rumorcore.ingest import Failure
 
 
 def show_stories(triage: Triage) -> None:

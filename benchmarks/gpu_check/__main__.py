@@ -12,9 +12,9 @@ import torch
 
 from benchmarks.gpu_check.checks import Check, every_check
 from benchmarks.gpu_check.stand_ins import offline
-from rumorcore.outputs import check_output, write_file
-from rumorcore.runtime.devices import choose_device
-from rumorcore.schema.errors import RumorcoreError
+from rumorcore.backends.devices import choose_device
+from rumorcore.core.errors import RumorcoreError
+from rumorcore.core.outputs import check_output, write_file
 
 _GPU_SIZE = 50
 

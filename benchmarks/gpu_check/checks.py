@@ -18,17 +18,17 @@ import torch
 import rumorcore
 from benchmarks import data
 from rumorcore import examples
-from rumorcore.checkpoints.store import LOG
-from rumorcore.models import NETWORKS
-from rumorcore.predictor import Predictor
-from rumorcore.runtime.bases import Bases
-from rumorcore.runtime.devices import has_bfloat16, usable_gpus
-from rumorcore.runtime.encoder import DEFAULT_ENCODER
-from rumorcore.runtime.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE, Pair
-from rumorcore.runtime.reranker import DEFAULT_RERANKER
-from rumorcore.runtime.transformer import Pretrained
-from rumorcore.schema import Cascade, Case, Claim
-from rumorcore.schema.prediction import Result
+from rumorcore.backends.bases import Bases
+from rumorcore.backends.devices import has_bfloat16, usable_gpus
+from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.backends.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE, Pair
+from rumorcore.backends.reranker import DEFAULT_RERANKER
+from rumorcore.backends.transformer import Pretrained
+from rumorcore.core import Cascade, Case, Claim
+from rumorcore.core.prediction import Result
+from rumorcore.models.checkpoints.store import LOG
+from rumorcore.models.table import NETWORKS
+from rumorcore.verify.predictor import Predictor
 
 Figures = dict[str, float]
 CPU = torch.device("cpu")

@@ -12,11 +12,11 @@ import torch
 from huggingface_hub import constants
 
 from benchmarks import data
-from rumorcore.runtime.encoder import DEFAULT_ENCODER
-from rumorcore.runtime.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE
-from rumorcore.runtime.reranker import DEFAULT_RERANKER
-from rumorcore.runtime.transformer import Pretrained
-from rumorcore.schema.errors import NetworkError
+from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.backends.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE
+from rumorcore.backends.reranker import DEFAULT_RERANKER
+from rumorcore.backends.transformer import Pretrained
+from rumorcore.core.errors import NetworkError
 
 _MINILM = {
     "model_type": "bert",

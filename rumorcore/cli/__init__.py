@@ -5,12 +5,13 @@ import os
 import signal
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 import rumorcore
 from rumorcore.cli.console import say
-from rumorcore.outputs import is_disk_error
+from rumorcore.core.outputs import is_disk_error
 
 _COMMANDS = (
     "app",
@@ -28,11 +29,26 @@ _COMMANDS = (
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"rumorcore {rumorcore.__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """The options that come before a command's name."""
+
+
 def _program(arguments: list[str]) -> typer.Typer:
     """Only the command that is asked for is imported, so that the app starts sooner."""
     program = typer.Typer(
         help="Explore and predict rumors from reply cascades and from claims with evidence.",
-        callback=lambda: None,  # a lone command still goes by its name
+        callback=_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

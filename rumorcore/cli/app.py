@@ -57,7 +57,7 @@ def app(
     Example: rumorcore app --desk cases.sqlite --model my-model
     """
     if models or device != "auto":
-        from rumorcore.predictor import Predictor
+        from rumorcore.verify.predictor import Predictor
 
         Predictor(models, device=device)  # a wrong name fails here, not in front of a visitor
     if desk:

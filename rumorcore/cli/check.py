@@ -10,19 +10,19 @@ from typer import Argument, Option
 
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say
+from rumorcore.core import Claim, Evidence, Prediction, Review, limits
+from rumorcore.core.errors import InputError, OutputError, RumorcoreError
+from rumorcore.core.fields import to_day
+from rumorcore.core.outputs import check_output, write_file
+from rumorcore.core.review import SeparateClaim
+from rumorcore.core.text.claims import offered_claims
+from rumorcore.core.text.terminal import escaped, printable
 from rumorcore.evidence.origins import origin_of
-from rumorcore.outputs import check_output, write_file
-from rumorcore.readers.articles import read_article
-from rumorcore.readers.links import is_link, read_page
-from rumorcore.schema import Claim, Evidence, Prediction, Review, limits
-from rumorcore.schema.errors import InputError, OutputError, RumorcoreError
-from rumorcore.schema.fields import to_day
-from rumorcore.schema.review import SeparateClaim
-from rumorcore.text.claims import offered_claims
-from rumorcore.text.terminal import escaped, printable
+from rumorcore.ingest.articles import read_article
+from rumorcore.ingest.links import is_link, read_page
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 
 def check(
@@ -81,7 +81,7 @@ def check(
         raise typer.Exit(2)
     case = case.replace(evidence=passages)
 
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
     predictor = Predictor(models, device=device, nli_model=nli_model)
     if find:
@@ -163,7 +163,7 @@ def _passages(sources: list[str], encoding: str) -> Iterator[Evidence]:
 
 
 def _with_found(case: Claim, library: Path | None, predictor: "Predictor") -> Claim:
-    from rumorcore.finding import find_evidence
+    from rumorcore.service.evidence import find_evidence
 
     findings = find_evidence(case, library=library, predictor=predictor)
     say("\n".join(map(str, findings.outcomes)))

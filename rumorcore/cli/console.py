@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rumorcore.outputs import write_errors
-from rumorcore.text.terminal import escaped, printable
+from rumorcore.core.outputs import write_errors
+from rumorcore.core.text.terminal import escaped, printable
 
 _SECONDS_BETWEEN_LINES = 10
 

@@ -4,8 +4,8 @@ from typer import Argument, Option
 
 from rumorcore.cli.console import say, show
 from rumorcore.cli.options import DataDir
-from rumorcore.corpora import download as fetching
-from rumorcore.corpora.catalog import CORPORA, data_folder, locate
+from rumorcore.training.corpora import download as fetching
+from rumorcore.training.corpora.catalog import CORPORA, data_folder, locate
 
 
 def download(

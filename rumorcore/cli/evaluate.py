@@ -9,7 +9,7 @@ from typer import Argument, Option
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import options_of
-from rumorcore.outputs import check_output, write_file
+from rumorcore.core.outputs import check_output, write_file
 
 _ALL_DEFAULTS = "defaults"
 
@@ -45,14 +45,14 @@ def evaluate(
 
     Example: rumorcore evaluate rvnn-td,ebgcn threads.jsonl --folds event --out scores.json
     """
+    from rumorcore.backends.encoder import encoder_named
     from rumorcore.cli.score_tables import evaluation_text
-    from rumorcore.predictor import Predictor
-    from rumorcore.runtime.encoder import encoder_named
     from rumorcore.training import evaluation
     from rumorcore.training.data import read_labelled
     from rumorcore.training.examples import Examples
     from rumorcore.training.fitter import make_fitter
     from rumorcore.training.recipe import load_recipe
+    from rumorcore.verify.predictor import Predictor
 
     names = [name.strip() for name in model.split(",")]
     retrains = bool(folds or recipe_file or epochs or encoder)

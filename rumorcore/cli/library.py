@@ -10,13 +10,13 @@ from typer import Argument, Option
 from rumorcore.cli.console import progress, say
 from rumorcore.cli.options import Device, Encoding, LibraryPath
 from rumorcore.cli.reading import options_of
+from rumorcore.core.errors import InputError, NetworkError
+from rumorcore.core.text.terminal import escaped, printable
 from rumorcore.evidence import datacommons
 from rumorcore.evidence.files import read_items
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library, Tally
-from rumorcore.readers import Failure
-from rumorcore.schema.errors import InputError, NetworkError
-from rumorcore.text.terminal import escaped, printable
+from rumorcore.ingest import Failure
 
 if TYPE_CHECKING:
     from rumorcore.evidence.matching import Match
@@ -140,8 +140,8 @@ def remove(
 
 
 def _opened(path: Path | None, device: str) -> Library:
-    from rumorcore.runtime.bases import Bases
-    from rumorcore.runtime.devices import choose_device
+    from rumorcore.backends.bases import Bases
+    from rumorcore.backends.devices import choose_device
 
     return Library(path, Bases(choose_device(device)))
 

@@ -12,9 +12,9 @@ from typer import Option
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import Reading, options_of
-from rumorcore.outputs import check_output
-from rumorcore.readers import Failure
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
+from rumorcore.core.outputs import check_output
+from rumorcore.ingest import Failure
 
 
 def predict(
@@ -55,11 +55,11 @@ def predict(
     read_options = options_of(columns, encoding, date_order)
     reading = Reading(files, read_options)
 
-    from rumorcore.batch import cluster
-    from rumorcore.batch.resume import after_rows, content_of, resumable
-    from rumorcore.batch.streams import Item, predict_stream
     from rumorcore.cli.prediction_lines import Lines
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.batch import cluster
+    from rumorcore.verify.batch.resume import after_rows, content_of, resumable
+    from rumorcore.verify.batch.streams import Item, predict_stream
+    from rumorcore.verify.predictor import Predictor
 
     predictor = Predictor(models, device=device, nli_model=nli_model)
     lines = Lines(chosen, predictor)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from rumorcore.batch.streams import Outcome
+from rumorcore.core import Prediction
+from rumorcore.core.text.terminal import escaped, printable
 from rumorcore.exports.tables import columns_of, csv_line, row_of
-from rumorcore.predictor import Predictor
-from rumorcore.schema import Prediction
-from rumorcore.text.terminal import escaped, printable
+from rumorcore.verify.batch.streams import Outcome
+from rumorcore.verify.predictor import Predictor
 
 
 class Lines:

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from rumorcore.cli.console import show
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
 
 _ALL_DEFAULTS = "defaults"
 
@@ -25,8 +25,8 @@ def publish(
 
     Example: rumorcore publish my-model OWNER/my-model --private
     """
-    from rumorcore.checkpoints import hub
-    from rumorcore.checkpoints.locate import PRETRAINED, default_names
+    from rumorcore.models.checkpoints import hub
+    from rumorcore.models.checkpoints.locate import PRETRAINED, default_names
 
     if folder == _ALL_DEFAULTS:
         targets = {PRETRAINED / name: f"{hub_id}-{name}" for name in default_names()}

@@ -7,11 +7,11 @@ from itertools import chain
 import typer
 
 from rumorcore.cli.console import say
-from rumorcore.outputs import check_redirection
-from rumorcore.readers import Failure, Import, Options
-from rumorcore.schema import Case
-from rumorcore.schema.errors import InputError
-from rumorcore.schema.fields import DateOrder
+from rumorcore.core import Case
+from rumorcore.core.errors import InputError
+from rumorcore.core.fields import DateOrder
+from rumorcore.core.outputs import check_redirection
+from rumorcore.ingest import Failure, Import, Options
 
 
 def options_of(columns: list[str] | None, encoding: str, date_order: DateOrder | None) -> Options:

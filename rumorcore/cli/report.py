@@ -7,9 +7,9 @@ from typer import Option
 from rumorcore.cli import options
 from rumorcore.cli.console import say
 from rumorcore.cli.reading import Reading, options_of
-from rumorcore.outputs import check_output, write_file
-from rumorcore.schema import Cascade, Case, Claim, Review
-from rumorcore.schema.errors import InputError, OutputError
+from rumorcore.core import Cascade, Case, Claim, Review
+from rumorcore.core.errors import InputError, OutputError
+from rumorcore.core.outputs import check_output, write_file
 
 _NAMED_IDS = 10
 _LISTED_NAMES = 30
@@ -64,7 +64,7 @@ def report(
     from rumorcore.exports import claim_review as markup
     from rumorcore.exports import graphml as graphs
     from rumorcore.exports import report as pages
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
     case, written = pages.with_conclusion(case, conclusion), {}
     if claim_review:  # first, since a case with no rating is refused

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from statistics import mean
 from typing import Any
 
-from rumorcore.checkpoints.card import MEASURES
-from rumorcore.text.terminal import printable
+from rumorcore.core.text.terminal import printable
+from rumorcore.models.checkpoints.card import MEASURES
 
 Scores = Mapping[str, Mapping[str, Any]]
 """By model."""

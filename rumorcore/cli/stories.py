@@ -8,12 +8,12 @@ from typer import Option
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import Reading, options_of
-from rumorcore.outputs import check_output, write_file
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
+from rumorcore.core.outputs import check_output, write_file
+from rumorcore.core.text.terminal import escaped, printable
+from rumorcore.core.text.wording import counted, shortened
 from rumorcore.stories.story import Order, Story
 from rumorcore.stories.threshold import THRESHOLD, check_threshold
-from rumorcore.text.terminal import escaped, printable
-from rumorcore.text.wording import counted, shortened
 
 if TYPE_CHECKING:
     from rumorcore.stories.collection import Stories
@@ -61,8 +61,8 @@ def stories(
     cases = list(reading.cases)
     reading.summarise()
 
-    from rumorcore.predictor import Predictor
     from rumorcore.stories.api import group_stories
+    from rumorcore.verify.predictor import Predictor
 
     with progress("Reading") as shown:
         found = group_stories(

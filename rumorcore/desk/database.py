@@ -1,7 +1,7 @@
 """The desk's SQLite tables, and their versions."""
 
-from rumorcore.database import Layout
-from rumorcore.schema.errors import RumorcoreError
+from rumorcore.core.database import Layout
+from rumorcore.core.errors import RumorcoreError
 
 _MIGRATIONS: list[tuple[str, ...]] = [
     (

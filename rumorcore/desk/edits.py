@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, TypeVar
 
+from rumorcore.core import Cascade, Case, Claim, Evidence, Quote, Review
+from rumorcore.core.review import ReviewedBearing, Stance
 from rumorcore.desk.items import title_of
-from rumorcore.schema import Cascade, Case, Claim, Evidence, Quote, Review
-from rumorcore.schema.review import ReviewedBearing, Stance
 
 K = TypeVar("K")
 V = TypeVar("V")

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
-from rumorcore.schema import Cascade, Case, Claim, Review, limits
-from rumorcore.schema.fields import FORMAT_VERSION, Record, Text, Version
+from rumorcore.core import Cascade, Case, Claim, Review, limits
+from rumorcore.core.fields import FORMAT_VERSION, Record, Text, Version
 
 
 class Collection(Record):

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from rumorcore.core import Cascade, Claim
+from rumorcore.core.errors import InputError
 from rumorcore.desk.items import Collection, Item
 from rumorcore.desk.store import Desk
-from rumorcore.schema import Cascade, Claim
-from rumorcore.schema.errors import InputError
 
 
 def export_lines(desk: Desk) -> Iterator[str]:

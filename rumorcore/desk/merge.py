@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from rumorcore.core import Case, Review
 from rumorcore.desk.edits import review_of
 from rumorcore.desk.items import Collection, Item
-from rumorcore.schema import Case, Review
 
 _ABSENT = object()
 

@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from rumorcore.database import Database
+from rumorcore.core import Claim, Review
+from rumorcore.core.database import Database
+from rumorcore.core.errors import InputError
 from rumorcore.desk import items
 from rumorcore.desk.database import LAYOUT, DeskError
 from rumorcore.desk.items import Collection, Item
 from rumorcore.desk.merge import OverlapError, merged
-from rumorcore.schema import Claim, Review
-from rumorcore.schema.errors import InputError
 
 UNRATED = "unrated"
 _TRIGRAM = 3

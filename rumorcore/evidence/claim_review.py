@@ -5,9 +5,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from rumorcore.core import limits
 from rumorcore.evidence.items import Item
-from rumorcore.readers.articles import publisher_of
-from rumorcore.schema import limits
+from rumorcore.ingest.articles import publisher_of
 
 Json = dict[str, Any]
 _HOLDERS = ("dataFeedElement", "item", "@graph", "mainEntity", "review", "hasPart")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rumorcore.outputs import write_errors
-from rumorcore.schema import limits
+from rumorcore.core import limits
+from rumorcore.core.outputs import write_errors
 from rumorcore.web import client, settings
 
 NAME = "datacommons"

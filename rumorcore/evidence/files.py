@@ -10,15 +10,15 @@ from typing import Any
 
 import ijson
 
+from rumorcore.core import limits
+from rumorcore.core.errors import InputError, Remedy
 from rumorcore.evidence import claim_review
 from rumorcore.evidence.items import Item
-from rumorcore.readers import Failure, Options, Upload, json_text
-from rumorcore.readers.articles import read_article
-from rumorcore.readers.sources import folder_names, is_hidden, open_source
-from rumorcore.readers.tables.files import read_sheets
-from rumorcore.readers.validation import shaped_as
-from rumorcore.schema import limits
-from rumorcore.schema.errors import InputError, Remedy
+from rumorcore.ingest import Failure, Options, Upload, json_text
+from rumorcore.ingest.articles import read_article
+from rumorcore.ingest.sources import folder_names, is_hidden, open_source
+from rumorcore.ingest.tables.files import read_sheets
+from rumorcore.ingest.validation import shaped_as
 
 _NAMES = {
     "id": "id",

@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rumorcore.core import Cascade, Case, Evidence, limits
+from rumorcore.core.errors import InputError
 from rumorcore.evidence.gathering import Gathered, gather
 from rumorcore.evidence.items import page_key
 from rumorcore.evidence.origins import DISPUTING, OWN_PAGE
@@ -13,8 +15,6 @@ from rumorcore.evidence.sources import sources_for
 from rumorcore.evidence.sources.base import Search
 from rumorcore.evidence.sources.thread_links import own_links
 from rumorcore.evidence.wording import keywords_of
-from rumorcore.schema import Cascade, Case, Evidence, limits
-from rumorcore.schema.errors import InputError
 
 _MOST_SEARCH_RESULTS = 5
 

@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from rumorcore.core.errors import RumorcoreError
 from rumorcore.evidence.sources.base import Lead, Search, Source
-from rumorcore.schema.errors import RumorcoreError
 from rumorcore.web import settings
 
 SECONDS = 90.0

@@ -6,12 +6,12 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from pydantic import model_validator
 
-from rumorcore.readers.articles import web_link
-from rumorcore.schema import Evidence, limits
-from rumorcore.schema.errors import InputError
-from rumorcore.schema.fields import OptionalId, OptionalText, Record
-from rumorcore.text.sentences import sentences_of
-from rumorcore.text.words import forms_of, stems_of
+from rumorcore.core import Evidence, limits
+from rumorcore.core.errors import InputError
+from rumorcore.core.fields import OptionalId, OptionalText, Record
+from rumorcore.core.text.sentences import sentences_of
+from rumorcore.core.text.words import forms_of, stems_of
+from rumorcore.ingest.articles import web_link
 
 _PASSAGE_CHARACTERS = 600
 _TRACKING = ("utm_", "fbclid", "gclid", "igshid", "mc_cid", "mc_eid", "ref_src")

@@ -15,8 +15,8 @@ from rumorcore.evidence.store import Store
 from rumorcore.evidence.wording import keywords_of, query_of
 
 if TYPE_CHECKING:
+    from rumorcore.backends.bases import Bases
     from rumorcore.evidence.matching import Match, Matcher
-    from rumorcore.runtime.bases import Bases
 
 _WORD_WEIGHT = 0.0125
 _ITEMS_A_COMMIT = 256
@@ -50,8 +50,8 @@ class Library:
 
     @cached_property
     def matcher(self) -> "Matcher":
+        from rumorcore.backends.bases import Bases
         from rumorcore.evidence.matching import Matcher
-        from rumorcore.runtime.bases import Bases
 
         return Matcher(self._bases or Bases())
 

@@ -14,15 +14,15 @@ import numpy as np
 from pydantic import BaseModel
 from scipy.special import expit, softmax
 
+from rumorcore.backends.bases import Bases
+from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.backends.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE, Pair
+from rumorcore.backends.reranker import DEFAULT_RERANKER
+from rumorcore.core.text.language import language_unless
+from rumorcore.core.text.words import stems_of
 from rumorcore.evidence.items import Candidate, Item
 from rumorcore.evidence.numbers import numbers_differ
 from rumorcore.evidence.ratings import Meaning, plain_meaning
-from rumorcore.runtime.bases import Bases
-from rumorcore.runtime.encoder import DEFAULT_ENCODER
-from rumorcore.runtime.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE, Pair
-from rumorcore.runtime.reranker import DEFAULT_RERANKER
-from rumorcore.text.language import language_unless
-from rumorcore.text.words import stems_of
 
 CANDIDATES = 6
 WEIGHTS = Path(__file__).with_name("matching.json")

@@ -1,6 +1,6 @@
 """Where a piece of evidence came from, in words."""
 
-from rumorcore.schema import Evidence
+from rumorcore.core import Evidence
 
 OWN_PAGE = "own-page"
 DISPUTING = ("note", "note-link", "denial-link")

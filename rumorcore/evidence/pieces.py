@@ -1,11 +1,11 @@
 """A lead as a piece of evidence, and whether two pieces are copies."""
 
+from rumorcore.core import Evidence
+from rumorcore.core.claim import Checked, RatingMeaning
+from rumorcore.core.text.words import forms_of
 from rumorcore.evidence.items import Item, page_key
 from rumorcore.evidence.matching import Match
 from rumorcore.evidence.sources.base import Lead
-from rumorcore.schema import Evidence
-from rumorcore.schema.claim import Checked, RatingMeaning
-from rumorcore.text.words import forms_of
 
 _RUN_WORDS = 4
 _COPIED_SHARE = 0.85

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rumorcore.text.words import forms_of
+from rumorcore.core.text.words import forms_of
 
 _TRUE = """true, correct, accurate, verdadero, cierto, es verdad, verdadeiro, vrai, wahr, richtig,
 stimmt, vero, waar, prawda, doğru, benar, правда, صحيح, सच, सही, 正確, 正确, 사실"""

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rumorcore.database import Database, Layout
+from rumorcore.core.database import Database, Layout
+from rumorcore.core.errors import RumorcoreError
+from rumorcore.core.text.words import forms_of
 from rumorcore.evidence.items import Candidate, Item
 from rumorcore.evidence.wording import keywords_of
-from rumorcore.schema.errors import RumorcoreError
-from rumorcore.text.words import forms_of
 
 _MOST_KEYWORDS = 64
 

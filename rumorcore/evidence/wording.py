@@ -5,9 +5,9 @@ import unicodedata
 
 import regex
 
-from rumorcore.schema import limits
-from rumorcore.text.links import LINK
-from rumorcore.text.words import STOP_WORDS, forms_of
+from rumorcore.core import limits
+from rumorcore.core.text.links import LINK
+from rumorcore.core.text.words import STOP_WORDS, forms_of
 
 # What copying an embedded post leaves: "pic.twitter.com/… — Name (@handle) March 1, 2026".
 _PICTURE = regex.compile(r"pic\.(?:twitter|x)\.com/\w+")

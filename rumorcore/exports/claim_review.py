@@ -4,11 +4,11 @@ import json
 from datetime import date
 from typing import Any
 
+from rumorcore.core import Cascade, Case, Evidence, Review
+from rumorcore.core.errors import InputError
 from rumorcore.exports.finding import rating_words
 from rumorcore.exports.pseudonyms import Pseudonyms
-from rumorcore.readers.articles import web_link
-from rumorcore.schema import Cascade, Case, Evidence, Review
-from rumorcore.schema.errors import InputError
+from rumorcore.ingest.articles import web_link
 
 _WORST, _BEST = 1, 5
 # Satire, missing context and unverified are no degrees of truth, so they get words alone.

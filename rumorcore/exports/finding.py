@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rumorcore.readers.articles import publisher_of, web_link
-from rumorcore.readers.articles.article import SENTENCE_END
-from rumorcore.schema import Cascade, Case, Evidence, Post, Prediction, Quote, Review
-from rumorcore.threads.replies import links_in, strongest
+from rumorcore.core import Cascade, Case, Evidence, Post, Prediction, Quote, Review
+from rumorcore.ingest.articles import publisher_of, web_link
+from rumorcore.ingest.articles.article import SENTENCE_END
+from rumorcore.verify.threads.replies import links_in, strongest
 
 _EXCERPT_CHARACTERS = 500
 _MACHINE_QUOTES = 3

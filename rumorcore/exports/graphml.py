@@ -5,11 +5,11 @@ from typing import Literal
 
 import networkx
 
+from rumorcore.core import Cascade, Prediction
+from rumorcore.core.errors import InputError
+from rumorcore.core.text.xml import graphml_text, xml_attributes, xml_safe
 from rumorcore.exports.pseudonyms import Pseudonyms
-from rumorcore.schema import Cascade, Prediction
-from rumorcore.schema.errors import InputError
-from rumorcore.text.xml import graphml_text, xml_attributes, xml_safe
-from rumorcore.viz.networks import ties_of
+from rumorcore.exports.viz.networks import ties_of
 
 Graph = Literal["posts", "users"]
 GRAPHS: tuple[Graph, ...] = ("posts", "users")

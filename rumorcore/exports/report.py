@@ -4,18 +4,18 @@ from datetime import date
 from importlib.metadata import version
 from typing import Any
 
-from rumorcore.checkpoints.store import STANCE_READER
+from rumorcore.core import Cascade, Case, Claim, Prediction, Review
+from rumorcore.core.text.claims import offered_claims
 from rumorcore.evidence.origins import origin_of
 from rumorcore.exports.finding import date_of, finding_of, summary_of
 from rumorcore.exports.pseudonyms import Pseudonyms
-from rumorcore.predictor import Predictor
-from rumorcore.schema import Cascade, Case, Claim, Prediction, Review
-from rumorcore.text.claims import offered_claims
-from rumorcore.threads.explanation import on_posts
-from rumorcore.threads.influence import Influence
-from rumorcore.viz.folding import fold
-from rumorcore.viz.networks import reply_tree
-from rumorcore.viz.page import render_page
+from rumorcore.exports.viz.folding import fold
+from rumorcore.exports.viz.networks import reply_tree
+from rumorcore.exports.viz.page import render_page
+from rumorcore.models.checkpoints.store import STANCE_READER
+from rumorcore.verify.predictor import Predictor
+from rumorcore.verify.threads.explanation import on_posts
+from rumorcore.verify.threads.influence import Influence
 
 _RANKED_POSTS = 10
 _DRAWN_POSTS = 300

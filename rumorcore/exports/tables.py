@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterable
 from typing import Any
 
-from rumorcore.batch.streams import Outcome
-from rumorcore.predictor import Predictor
-from rumorcore.readers import Failure
+from rumorcore.ingest import Failure
+from rumorcore.verify.batch.streams import Outcome
+from rumorcore.verify.predictor import Predictor
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 

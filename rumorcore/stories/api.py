@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable
 from typing import get_args
 
+from rumorcore.backends.transformer import Progress
+from rumorcore.core import Cascade, Case, Claim
+from rumorcore.core.errors import InputError
 from rumorcore.evidence.library import Library
-from rumorcore.predictor import Predictor
-from rumorcore.runtime.transformer import Progress
-from rumorcore.schema import Cascade, Case, Claim
-from rumorcore.schema.errors import InputError
 from rumorcore.stories.checks import PastChecks
 from rumorcore.stories.collection import Stories
 from rumorcore.stories.finder import StoryFinder
 from rumorcore.stories.story import Order
 from rumorcore.stories.threshold import THRESHOLD, check_threshold
+from rumorcore.verify.predictor import Predictor
 
 
 def group_stories(

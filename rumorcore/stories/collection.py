@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import networkx
 
+from rumorcore.core.text.xml import graphml_text, xml_attributes, xml_safe
 from rumorcore.stories.period import Period
 from rumorcore.stories.story import ROLES, Order, Story, in_order
-from rumorcore.text.xml import graphml_text, xml_attributes, xml_safe
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from rumorcore.schema import Post
+from rumorcore.core import Post
+from rumorcore.core.text.wording import shortened
 from rumorcore.stories.period import Period
 from rumorcore.stories.stances import Stance, Stances
 from rumorcore.stories.story import Role, Story, StoryAccount, StoryPost
 from rumorcore.stories.threads import Thread
 from rumorcore.stories.wording import title_wording
-from rumorcore.text.wording import shortened
-from rumorcore.threads.replies import is_disputed
+from rumorcore.verify.threads.replies import is_disputed
 
 _TITLE_CHARACTERS = 140
 

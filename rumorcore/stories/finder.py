@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from rumorcore.predictor import Predictor
-from rumorcore.runtime.encoder import DEFAULT_ENCODER
-from rumorcore.runtime.transformer import Progress
-from rumorcore.schema import Case
+from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.backends.transformer import Progress
+from rumorcore.core import Case
 from rumorcore.stories.collection import Stories
 from rumorcore.stories.describe import Group, describe
 from rumorcore.stories.edits import Edits
@@ -17,6 +16,7 @@ from rumorcore.stories.stances import MOST_LOOSE_POSTS, Stances
 from rumorcore.stories.story import in_order
 from rumorcore.stories.threads import Thread, threads_of
 from rumorcore.stories.threshold import THRESHOLD
+from rumorcore.verify.predictor import Predictor
 
 
 class StoryFinder:

@@ -6,8 +6,8 @@ from datetime import datetime
 
 import numpy as np
 
-from rumorcore.runtime.encoder import Encoder
-from rumorcore.runtime.transformer import Progress
+from rumorcore.backends.encoder import Encoder
+from rumorcore.backends.transformer import Progress
 from rumorcore.stories.linkage import BLOCK, link
 from rumorcore.stories.similarity import vectors_of
 from rumorcore.stories.threads import Thread

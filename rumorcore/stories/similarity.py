@@ -8,9 +8,9 @@ from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import TfidfTransformer
 
+from rumorcore.core.text.language import language_unless
+from rumorcore.core.text.words import stems_of
 from rumorcore.stories.linkage import Vectors
-from rumorcore.text.language import language_unless
-from rumorcore.text.words import stems_of
 
 _MEANING = 0.7
 _MEANING_IF_NOT_ENGLISH = 0.3  # to the encoder, any two posts in one other language are alike

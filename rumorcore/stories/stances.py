@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from rumorcore.predictor import Predictor
-from rumorcore.runtime.transformer import Progress
-from rumorcore.schema import Cascade, Claim, Evidence, Post
+from rumorcore.backends.transformer import Progress
+from rumorcore.core import Cascade, Claim, Evidence, Post
 from rumorcore.stories.threads import Thread
+from rumorcore.verify.predictor import Predictor
 
 MOST_LOOSE_POSTS = 2_000
 _THREADS_AT_ONCE = 50

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from rumorcore.schema.prediction import Result
-from rumorcore.text.wording import counted
+from rumorcore.core.prediction import Result
+from rumorcore.core.text.wording import counted
 
 Order = Literal["size", "growth", "dispute"]
 Role = Literal["posts", "repeats", "corrects"]

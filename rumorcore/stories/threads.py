@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from rumorcore.schema import Cascade, Case, Claim, Post
-from rumorcore.schema.errors import InputError
+from rumorcore.core import Cascade, Case, Claim, Post
+from rumorcore.core.errors import InputError
 from rumorcore.stories.wording import claim_wording
 
 

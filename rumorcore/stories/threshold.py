@@ -1,6 +1,6 @@
 """How alike the posts of one story are, on average."""
 
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
 
 THRESHOLD = 0.42
 """Chosen by `python -m train.stories`."""

@@ -5,7 +5,7 @@ import unicodedata
 
 import regex
 
-from rumorcore.text.links import LINK, MENTION
+from rumorcore.core.text.links import LINK, MENTION
 
 _MOST_CHARACTERS = 1_000
 _REPOST_MARK = regex.compile(r"\b[RM]T\s+(?=@)|\bvia\s+(?=@)", regex.IGNORECASE)

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rumorcore.checkpoints.locate import load_checkpoint
-from rumorcore.checkpoints.store import check_destination
-from rumorcore.outputs import check_output
-from rumorcore.readers import Options
-from rumorcore.runtime.encoder import encoder_named
-from rumorcore.runtime.transformer import Progress
-from rumorcore.schema import Cascade, Case, Claim
-from rumorcore.schema.errors import InputError
-from rumorcore.schema.fields import DateOrder
-from rumorcore.text.terminal import printable
+from rumorcore.backends.encoder import encoder_named
+from rumorcore.backends.transformer import Progress
+from rumorcore.core import Cascade, Case, Claim
+from rumorcore.core.errors import InputError
+from rumorcore.core.fields import DateOrder
+from rumorcore.core.outputs import check_output
+from rumorcore.core.text.terminal import printable
+from rumorcore.ingest import Options
+from rumorcore.models.checkpoints.locate import load_checkpoint
+from rumorcore.models.checkpoints.store import check_destination
 from rumorcore.training import starting_point
 from rumorcore.training.comparison import Comparison
 from rumorcore.training.data import PathLike, read_labelled

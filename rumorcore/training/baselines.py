@@ -8,8 +8,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from rumorcore.schema import Claim
-from rumorcore.text.words import forms_of
+from rumorcore.core import Claim
+from rumorcore.core.text.words import forms_of
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitter
 from rumorcore.training.folds import run_folds

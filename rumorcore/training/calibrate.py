@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from sklearn.model_selection import StratifiedGroupKFold
 
-from rumorcore.checkpoints.calibration import Blend, blended, choose_labels
-from rumorcore.checkpoints.record import CONCLUSIVE_SHARE, FEWEST_CASES, Band, TrackRecord
-from rumorcore.nn.two_stage import among_rumors
-from rumorcore.schema.fields import NON_RUMOR
+from rumorcore.core.fields import NON_RUMOR
+from rumorcore.models.checkpoints.calibration import Blend, blended, choose_labels
+from rumorcore.models.checkpoints.record import CONCLUSIVE_SHARE, FEWEST_CASES, Band, TrackRecord
+from rumorcore.models.shared.two_stage import among_rumors
 
 _MOST_BANDS = 8
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rumorcore.checkpoints.record import FEWEST_CASES
+from rumorcore.models.checkpoints.record import FEWEST_CASES
 from rumorcore.training import metrics
 from rumorcore.training.examples import Examples
 from rumorcore.training.provenance import Scores

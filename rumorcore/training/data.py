@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from rumorcore.corpora import CORPORA, Corpus, load_corpus
-from rumorcore.corpora.catalog import corpus_at
-from rumorcore.readers import Failure, Import, Options
-from rumorcore.readers.tables.labels import LabelTable
-from rumorcore.schema import Cascade, Case, Claim
-from rumorcore.schema.errors import InputError
+from rumorcore.core import Cascade, Case, Claim
+from rumorcore.core.errors import InputError
+from rumorcore.ingest import Failure, Import, Options
+from rumorcore.ingest.tables.labels import LabelTable
+from rumorcore.training.corpora import CORPORA, Corpus, load_corpus
+from rumorcore.training.corpora.catalog import corpus_at
 
 PathLike = str | os.PathLike[str]
 Say = Callable[[str], None]

@@ -8,16 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from rumorcore.batch.streams import cost_of
-from rumorcore.checkpoints.calibration import choose_labels
-from rumorcore.corpora import Corpus
-from rumorcore.features.featurizer import chunks_of
-from rumorcore.predictor import Predictor
-from rumorcore.runtime.transformer import Progress
-from rumorcore.schema import Prediction
-from rumorcore.schema.errors import InputError
+from rumorcore.backends.transformer import Progress
+from rumorcore.core import Prediction
+from rumorcore.core.errors import InputError
+from rumorcore.models.checkpoints.calibration import choose_labels
+from rumorcore.models.shared.featurizer import chunks_of
 from rumorcore.training import metrics
 from rumorcore.training.baselines import baseline_outputs
+from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitter
 from rumorcore.training.folds import pooled, run_folds
@@ -25,6 +23,8 @@ from rumorcore.training.labelled import probability_table
 from rumorcore.training.provenance import credits_of, scores_by_corpus, versions
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import Folds, cross_validation, splits_by_event
+from rumorcore.verify.batch.streams import cost_of
+from rumorcore.verify.predictor import Predictor
 
 RESULT_VERSION = 1
 BASELINE, COMBINED = "baseline", "combined"

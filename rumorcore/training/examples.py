@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from rumorcore.corpora import Corpus
-from rumorcore.schema import Case
-from rumorcore.schema.errors import InputError
-from rumorcore.schema.fields import CASCADE_LABELS, NON_RUMOR
+from rumorcore.core import Case
+from rumorcore.core.errors import InputError
+from rumorcore.core.fields import CASCADE_LABELS, NON_RUMOR
+from rumorcore.training.corpora import Corpus
 
 
 class Examples:

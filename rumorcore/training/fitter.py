@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from rumorcore.checkpoints.store import Checkpoint
-from rumorcore.features.featurizer import Featurizer
-from rumorcore.features.threads.featurizer import CascadeFeaturizer
-from rumorcore.features.version_1.stance_head import StanceHead
-from rumorcore.models.base import Network, Shape
-from rumorcore.outputs import locked
-from rumorcore.runtime.cache import DiskCache
-from rumorcore.runtime.devices import choose_device
-from rumorcore.runtime.encoder import DEFAULT_ENCODER, Encoder
-from rumorcore.runtime.transformer import Pretrained, Progress
+from rumorcore.backends.cache import DiskCache
+from rumorcore.backends.devices import choose_device
+from rumorcore.backends.encoder import DEFAULT_ENCODER, Encoder
+from rumorcore.backends.transformer import Pretrained, Progress
+from rumorcore.core.outputs import locked
+from rumorcore.models.checkpoints.store import Checkpoint
+from rumorcore.models.shared.featurizer import Featurizer
+from rumorcore.models.shared.network import Network, Shape
+from rumorcore.models.stance.linear_head import StanceHead
+from rumorcore.models.threads.featurizer import CascadeFeaturizer
 from rumorcore.training.examples import Examples
 from rumorcore.training.labelled_replies import story_of
 from rumorcore.training.loop import Hardware, fit_network

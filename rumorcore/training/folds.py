@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from rumorcore.features.threads.thread import Thread
-from rumorcore.outputs import writing
+from rumorcore.core.outputs import writing
+from rumorcore.models.threads.thread import Thread
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitted, Fitter
 from rumorcore.training.recipe import Recipe

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from rumorcore.checkpoints.calibration import choose_labels
-from rumorcore.corpora import Corpus
-from rumorcore.schema import Case, Prediction
-from rumorcore.schema.prediction import ModelVerdict
+from rumorcore.core import Case, Prediction
+from rumorcore.core.prediction import ModelVerdict
+from rumorcore.models.checkpoints.calibration import choose_labels
 from rumorcore.training import metrics
+from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 
 

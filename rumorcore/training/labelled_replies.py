@@ -4,9 +4,9 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
-from rumorcore.corpora.rumoureval import load_stances
-from rumorcore.features.version_1.normalisation import normalize
-from rumorcore.schema import Cascade, Case
+from rumorcore.core import Cascade, Case
+from rumorcore.models.threads.normalisation import normalize
+from rumorcore.training.corpora.rumoureval import load_stances
 
 
 class LabelledThread(NamedTuple):

@@ -25,10 +25,10 @@ from torch import Tensor
 from torch.multiprocessing.spawn import ProcessRaisedException
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
-from rumorcore.models.base import Network, Solvable, SolvedFirst
-from rumorcore.outputs import write_errors, write_file
-from rumorcore.runtime.devices import has_bfloat16, usable_gpus
-from rumorcore.schema.errors import InputError, OutputError
+from rumorcore.backends.devices import has_bfloat16, usable_gpus
+from rumorcore.core.errors import InputError, OutputError
+from rumorcore.core.outputs import write_errors, write_file
+from rumorcore.models.shared.network import Network, Solvable, SolvedFirst
 from rumorcore.training.recipe import TrainingSettings
 from rumorcore.training.task import MONITORED, History, Task, TrainingData
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from rumorcore.checkpoints.calibration import choose_labels
-from rumorcore.schema.fields import NON_RUMOR
+from rumorcore.core.fields import NON_RUMOR
+from rumorcore.models.checkpoints.calibration import choose_labels
 
 _RESAMPLES = 1_000
 _BINS = 10

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from rumorcore.checkpoints.calibration import Blend
-from rumorcore.checkpoints.config import Config, Credit
-from rumorcore.checkpoints.record import TrackRecord
-from rumorcore.checkpoints.store import Checkpoint
-from rumorcore.runtime.transformer import Pretrained
-from rumorcore.schema import Cascade
-from rumorcore.text.language import main_languages
+from rumorcore.backends.transformer import Pretrained
+from rumorcore.core import Cascade
+from rumorcore.core.text.language import main_languages
+from rumorcore.models.checkpoints.calibration import Blend
+from rumorcore.models.checkpoints.config import Config, Credit
+from rumorcore.models.checkpoints.record import TrackRecord
+from rumorcore.models.checkpoints.store import Checkpoint
 from rumorcore.training import metrics
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitted

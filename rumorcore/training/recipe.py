@@ -14,17 +14,17 @@ from pydantic import (
     ValidationError,
 )
 
-from rumorcore.features.featurizer import FeatureSettings, Settings
-from rumorcore.models import NETWORKS, network_type, suggestion
-from rumorcore.models.base import Network, Shape
-from rumorcore.readers.validation import describe
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
+from rumorcore.ingest.validation import describe
+from rumorcore.models.shared.featurizer import FeatureSettings, RecipeTable
+from rumorcore.models.shared.network import Network, Shape
+from rumorcore.models.table import NETWORKS, network_type, suggestion
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Tables = dict[str, dict[str, Any]]
 
 
-class TrainingSettings(Settings):
+class TrainingSettings(RecipeTable):
     epochs: PositiveInt = 20
     patience: PositiveInt = 5
     stop_on: Literal["loss", "macro_f1", "accuracy"] = "loss"
@@ -54,7 +54,7 @@ class TrainingSettings(Settings):
         return self.cases_per_epoch or max(cases, self.fewest_per_epoch)
 
 
-class Recipe(Settings):
+class Recipe(RecipeTable):
     model: str
     features: FeatureSettings
     network: dict[str, Any]
@@ -70,7 +70,7 @@ class Recipe(Settings):
 
     def changed(self, tables: Tables) -> "Recipe":
         """This recipe with some keys replaced, checked as a whole."""
-        types: dict[str, type[Settings]] = {
+        types: dict[str, type[RecipeTable]] = {
             "features": FeatureSettings,
             "network": self.network_type.settings_type,
             "training": TrainingSettings,

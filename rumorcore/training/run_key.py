@@ -11,10 +11,7 @@ from typing import Any
 import joblib
 
 # The rest of the library reaches a run only through its features, which are hashed by value.
-_HASHED = tuple(
-    f"rumorcore.{prefix}"
-    for prefix in ("features.", "nn.", "models.", "training.", "checkpoints.calibration")
-)
+_HASHED = ("rumorcore.models.", "rumorcore.training.")
 _TRAINING_MODULE = "rumorcore.training.folds"
 _LIBRARIES = ("torch", "torch-geometric", "lightning", "scikit-learn", "numpy")
 _KEY_LENGTH = 16

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from rumorcore.corpora.corpus import VALIDATION_FOLD, event_folds
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
+from rumorcore.training.corpora.corpus import VALIDATION_FOLD, event_folds
 from rumorcore.training.examples import Examples
 
 Folds = Literal["official", "random", "event"]

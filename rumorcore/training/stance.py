@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from rumorcore.features.bags import Vocabulary
-from rumorcore.features.threads.reply_batch import encode_replies
-from rumorcore.features.version_1.stance_head import STANCES, EncodedPosts, StanceHead
-from rumorcore.runtime.encoder import Encoder
+from rumorcore.backends.encoder import Encoder
+from rumorcore.models.shared.bags import Vocabulary
+from rumorcore.models.stance.linear_head import STANCES, EncodedPosts, StanceHead
+from rumorcore.models.stance.reply_batch import encode_replies
 from rumorcore.training.labelled_replies import LabelledThread, story_of
 
 # Scaling a block of features sets how lightly the one penalty falls on it.

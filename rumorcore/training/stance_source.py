@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from rumorcore.checkpoints.store import PRETRAINED, STANCE_READER, pinned_head
-from rumorcore.corpora.catalog import locate
-from rumorcore.features.version_1.stance_head import StanceHead
-from rumorcore.runtime.encoder import DEFAULT_ENCODER, Encoder
-from rumorcore.schema.errors import InputError
+from rumorcore.backends.encoder import DEFAULT_ENCODER, Encoder
+from rumorcore.core.errors import InputError
+from rumorcore.models.checkpoints.store import PRETRAINED, STANCE_READER, pinned_head
+from rumorcore.models.stance.linear_head import StanceHead
+from rumorcore.training.corpora.catalog import locate
 from rumorcore.training.labelled_replies import LabelledThread, rumoureval_threads
 from rumorcore.training.stance import StanceExamples
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from rumorcore.checkpoints.store import Checkpoint
-from rumorcore.features.featurizer import FeatureSettings
-from rumorcore.runtime.encoder import Encoder
-from rumorcore.schema.errors import InputError
+from rumorcore.backends.encoder import Encoder
+from rumorcore.core.errors import InputError
+from rumorcore.models.checkpoints.store import Checkpoint
+from rumorcore.models.shared.featurizer import FeatureSettings
 from rumorcore.training.data import Say
 from rumorcore.training.examples import Examples
 from rumorcore.training.recipe import Recipe

@@ -12,10 +12,10 @@ from lightning.pytorch import LightningModule
 from torch import Tensor
 from torch.utils.data import DataLoader
 
-from rumorcore.checkpoints.calibration import choose_labels
-from rumorcore.features.featurizer import Featurizer
-from rumorcore.models.base import Network
-from rumorcore.nn.two_stage import among_rumors
+from rumorcore.models.checkpoints.calibration import choose_labels
+from rumorcore.models.shared.featurizer import Featurizer
+from rumorcore.models.shared.network import Network
+from rumorcore.models.shared.two_stage import among_rumors
 from rumorcore.training import metrics
 from rumorcore.training.recipe import TrainingSettings
 

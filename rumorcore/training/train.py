@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rumorcore.checkpoints.store import Checkpoint, check_destination, save
-from rumorcore.outputs import locked
+from rumorcore.core.outputs import locked
+from rumorcore.models.checkpoints.store import Checkpoint, check_destination, save
 from rumorcore.training import comparison, starting_point
 from rumorcore.training.baselines import baseline_outputs
 from rumorcore.training.calibrate import choose_thresholds, fit_blend, measure_record

@@ -5,7 +5,7 @@ import socket
 
 import httpx
 
-from rumorcore.schema.errors import InputError, NetworkError
+from rumorcore.core.errors import InputError, NetworkError
 
 _USUAL_PORTS = {"http": 80, "https": 443}
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")

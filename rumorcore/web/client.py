@@ -19,8 +19,8 @@ from typing import Any
 
 import httpx
 
-from rumorcore.schema import limits
-from rumorcore.schema.errors import InputError, NetworkError
+from rumorcore.core import limits
+from rumorcore.core.errors import InputError, NetworkError
 from rumorcore.web import addresses, settings
 from rumorcore.web.deadline import Deadline
 

@@ -3,7 +3,7 @@
 import ipaddress
 import os
 
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
 
 SOURCES = {
     "bluesky": "Bluesky threads",

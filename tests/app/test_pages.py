@@ -4,7 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from rumorcore import examples
-from rumorcore.schema import limits
+from rumorcore.core import limits
 from tests.support.cases import HOSTILE, example
 from tests.support.pages import APP, go, press, run
 

@@ -8,7 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from rumorcore import examples
-from rumorcore.models.base import Network
+from rumorcore.models.shared.network import Network
 from tests.support.cases import example
 from tests.support.pages import APP, go, press, run
 

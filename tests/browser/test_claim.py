@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from rumorcore.schema import Claim
+from rumorcore.core import Claim
 from tests.browser.test_kept_work import CLAIM, DENIAL, ZOO, opened, saved_case
 from tests.support.cases import HOSTILE
 

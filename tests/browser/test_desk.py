@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from rumorcore.core import Claim
 from rumorcore.desk import Desk
-from rumorcore.schema import Claim
 from tests.browser.launch import served
 from tests.browser.visitor import Visitor
 

@@ -6,11 +6,11 @@ from itertools import combinations
 
 import pytest
 
-from rumorcore.models.base import View
-from rumorcore.threads.explanation import Weighting
-from rumorcore.viz.folding import fold
-from rumorcore.viz.networks import heaviest, reply_tree, user_graph
-from rumorcore.viz.picture import drawing_script, template_text
+from rumorcore.exports.viz.folding import fold
+from rumorcore.exports.viz.networks import heaviest, reply_tree, user_graph
+from rumorcore.exports.viz.picture import drawing_script, template_text
+from rumorcore.models.shared.network import View
+from rumorcore.verify.threads.explanation import Weighting
 from tests.support.cases import tree
 
 CHANCE = random.Random(0)

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from rumorcore import read
-from rumorcore.schema import Claim, limits
+from rumorcore.core import Claim, limits
 from tests.support.cases import tree, upload
 
 CLAIM = "The Exampleton zoo has closed."

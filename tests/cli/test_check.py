@@ -3,8 +3,8 @@ import json
 import pytest
 
 from rumorcore import read
-from rumorcore.schema import Review
-from rumorcore.text.claims import offered_claims
+from rumorcore.core import Review
+from rumorcore.core.text.claims import offered_claims
 
 CLAIM = "The harbour bridge has collapsed."
 POST = f"{CLAIM} The ferry is running. Who knew? Share this! #harbour https://a.example/b"

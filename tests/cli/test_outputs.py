@@ -10,9 +10,9 @@ import subprocess
 
 import pytest
 
-from rumorcore.batch.resume import RowFile
-from rumorcore.outputs import cannot_write, locked
+from rumorcore.core.outputs import cannot_write, locked
 from rumorcore.training.task import Task
+from rumorcore.verify.batch.resume import RowFile
 from tests.support.cases import labelled_threads, tree, write_lines
 
 QUICK = ["--model", "rvnn-td"]

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pytest
 
+from rumorcore.core import Claim, Evidence, Quote, Review
+from rumorcore.core.errors import InputError, LimitError
 from rumorcore.desk import Collection, ConflictError, Desk, DeskError, database, edits
 from rumorcore.desk.json_lines import export_lines, import_lines
 from rumorcore.desk.store import UNRATED
-from rumorcore.schema import Claim, Evidence, Quote, Review
-from rumorcore.schema.errors import InputError, LimitError
 from tests.support.cases import HOSTILE, tree
 
 ZOO = Claim(claim="The zoo has closed.", evidence=["It is open.", "It has lions.", "It closed."])

@@ -7,10 +7,10 @@ import json
 
 import pytest
 
+from rumorcore.core import limits
 from rumorcore.evidence.files import read_items
 from rumorcore.evidence.items import Item
-from rumorcore.readers import Failure, Options, Upload
-from rumorcore.schema import limits
+from rumorcore.ingest import Failure, Options, Upload
 from tests.support.checks import CHECKS, STANDS, claim_review, feed, json_lines, page
 
 ITEMS = [Item(**check) for check in CHECKS]

@@ -6,13 +6,13 @@ import threading
 import pytest
 
 from rumorcore import Cascade, Claim, find_evidence, read
+from rumorcore.core import Review
+from rumorcore.core.errors import InputError
 from rumorcore.desk import Desk
 from rumorcore.evidence import gathering
 from rumorcore.evidence.find import find as find_in
 from rumorcore.evidence.sources.base import Search
 from rumorcore.evidence.sources.thread_links import chosen_links
-from rumorcore.schema import Review
-from rumorcore.schema.errors import InputError
 from tests.support import checks
 from tests.support.checks import BRIDGE, CHECKS, GOOGLE, KEY, STANDS, WIKIPEDIA
 

@@ -2,7 +2,7 @@ import networkx
 from bs4 import BeautifulSoup
 
 import rumorcore
-from rumorcore.schema import Cascade
+from rumorcore.core import Cascade
 from tests.support.cases import HOSTILE, example, tree
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rumorcore.core import Cascade
 from rumorcore.exports.pseudonyms import Pseudonyms, names_in_text
-from rumorcore.schema import Cascade
 from tests.support.reviews import reviewed_thread
 
 USERS = [

@@ -5,11 +5,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 import rumorcore
+from rumorcore.core import Claim
+from rumorcore.core.errors import InputError
+from rumorcore.core.review import Rating
 from rumorcore.exports.claim_review import claim_review
 from rumorcore.exports.finding import finding_of, summary_of
-from rumorcore.schema import Claim
-from rumorcore.schema.errors import InputError
-from rumorcore.schema.review import Rating
 from tests.support.cases import HOSTILE
 from tests.support.reviews import CONCLUSION, QUOTED, reviewed_claim, reviewed_thread
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from rumorcore.models import NETWORKS
-from rumorcore.models.base import Shape
-from rumorcore.schema import Cascade
+from rumorcore.core import Cascade
+from rumorcore.models.shared.network import Shape
+from rumorcore.models.table import NETWORKS
 from tests.support.cases import example, tree
 
 CASES = {

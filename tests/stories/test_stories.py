@@ -14,8 +14,8 @@ from rumorcore.evidence.library import Library
 from rumorcore.exports.labels import COLUMNS, label_rows
 from rumorcore.exports.tables import csv_line
 from rumorcore.exports.workbook import workbook
-from rumorcore.readers import Upload
-from rumorcore.readers.tables.labels import LabelTable
+from rumorcore.ingest import Upload
+from rumorcore.ingest.tables.labels import LabelTable
 from rumorcore.stories.edits import Edits
 from rumorcore.stories.finder import StoryFinder
 from rumorcore.stories.period import Period

@@ -5,8 +5,8 @@ import random
 from datetime import UTC, datetime, timedelta
 
 from rumorcore import examples, read
-from rumorcore.readers import Import, Options, Upload
-from rumorcore.schema import Cascade, Claim
+from rumorcore.core import Cascade, Claim
+from rumorcore.ingest import Import, Options, Upload
 
 START = datetime(2026, 3, 1, 9, tzinfo=UTC)
 HOSTILE = '<img src=x onerror="window.hacked=1"> **bold** [a](http://x.example) </script> href $x$'

@@ -1,6 +1,6 @@
 """Invented cases that someone has reviewed."""
 
-from rumorcore.schema import Cascade, Claim
+from rumorcore.core import Cascade, Claim
 
 CONCLUSION = "The bridge is standing and open. The photo shows another bridge, in 2011."
 SIGNED = {"rating": "false", "conclusion": CONCLUSION, "author": "Demo Checker"}

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import rumorcore
-from rumorcore.checkpoints.locate import load_checkpoint
-from rumorcore.corpora import Corpus
+from rumorcore.models.checkpoints.locate import load_checkpoint
 from rumorcore.training import fitter as fitting
 from rumorcore.training.comparison import BASELINE, NEW, STARTING, compare
+from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 from tests.support.cases import labelled_threads
 

@@ -9,10 +9,10 @@ from importlib import import_module
 import numpy as np
 import pytest
 
-from rumorcore import outputs
-from rumorcore.corpora import Corpus
-from rumorcore.schema.errors import OutputError
+from rumorcore.core import outputs
+from rumorcore.core.errors import OutputError
 from rumorcore.training import run_key
+from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitter
 from rumorcore.training.folds import run_folds
@@ -51,12 +51,12 @@ def test_a_runs_name_follows_its_features(fitter, examples, monkeypatch, field):
 def test_a_key_follows_code_but_not_comments(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(
-        sys.modules["rumorcore.nn"],
+        sys.modules["rumorcore.models"],
         "__path__",
-        [*sys.modules["rumorcore.nn"].__path__, str(tmp_path)],
+        [*sys.modules["rumorcore.models"].__path__, str(tmp_path)],
     )
     (tmp_path / "keyed_model.py").write_text(
-        "from rumorcore.nn.keyed import GAIN\nclass Model: ..."
+        "from rumorcore.models.keyed import GAIN\nclass Model: ..."
     )
 
     def key(layer):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from rumorcore.corpora import Corpus
-from rumorcore.corpora.corpus import event_folds
-from rumorcore.schema.fields import CASCADE_LABELS
+from rumorcore.core.fields import CASCADE_LABELS
 from rumorcore.training import metrics
 from rumorcore.training.calibrate import choose_thresholds, fit_blend, fit_record, measure_record
+from rumorcore.training.corpora import Corpus
+from rumorcore.training.corpora.corpus import event_folds
 from rumorcore.training.examples import Examples
 from rumorcore.training.splits import cross_validation, fixed_folds, single_split
 from tests.support.cases import labelled_threads, tree

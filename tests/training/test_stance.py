@@ -5,15 +5,15 @@ import shutil
 import numpy as np
 import pytest
 
-from rumorcore.checkpoints import store
-from rumorcore.checkpoints.locate import load_checkpoint
-from rumorcore.corpora import Corpus
-from rumorcore.features.featurizer import FeatureSettings
-from rumorcore.features.threads.featurizer import CascadeFeaturizer
-from rumorcore.features.version_1.stance_head import STANCES, encode_posts
-from rumorcore.models.summary_head import SummaryHead
-from rumorcore.schema.errors import CheckpointError, InputError
+from rumorcore.core.errors import CheckpointError, InputError
+from rumorcore.models.checkpoints import store
+from rumorcore.models.checkpoints.locate import load_checkpoint
+from rumorcore.models.shared.featurizer import FeatureSettings
+from rumorcore.models.stance.linear_head import STANCES, encode_posts
+from rumorcore.models.threads.featurizer import CascadeFeaturizer
+from rumorcore.models.threads.summary_head import SummaryHead
 from rumorcore.training.calibrate import fit_blend
+from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 from rumorcore.training.labelled_replies import LabelledThread
 from rumorcore.training.stance import StanceExamples

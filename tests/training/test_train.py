@@ -4,10 +4,10 @@ import subprocess
 import numpy as np
 import pytest
 
-from rumorcore.checkpoints.locate import load_checkpoint
-from rumorcore.corpora import Corpus
-from rumorcore.models import NETWORKS
-from rumorcore.runtime.encoder import DEFAULT_ENCODER
+from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.models.checkpoints.locate import load_checkpoint
+from rumorcore.models.table import NETWORKS
+from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 from rumorcore.training.recipe import load_recipe
 from rumorcore.training.task import Task

@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from rumorcore.schema.errors import InputError, NetworkError
+from rumorcore.core.errors import InputError, NetworkError
 from rumorcore.web import addresses, client
 from tests.support.web import PUBLIC
 

@@ -10,8 +10,8 @@ from email.utils import formatdate
 
 import pytest
 
-from rumorcore.schema.errors import InputError, LimitError, NetworkError
-from rumorcore.schema.limits import MB, Limit
+from rumorcore.core.errors import InputError, LimitError, NetworkError
+from rumorcore.core.limits import MB, Limit
 from rumorcore.web import client, settings
 
 GZIP = {"Content-Encoding": "gzip"}

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rumorcore.checkpoints.locate import load_checkpoint
-from rumorcore.runtime.bases import Bases
-from rumorcore.runtime.cache import DiskCache
-from rumorcore.schema.fields import CLAIM_LABELS
+from rumorcore.backends.bases import Bases
+from rumorcore.backends.cache import DiskCache
+from rumorcore.core.fields import CLAIM_LABELS
+from rumorcore.models.checkpoints.locate import load_checkpoint
 from rumorcore.training import metrics
 from train.common import fitter, provenance, write_result
 from train.evidence_reader import scores

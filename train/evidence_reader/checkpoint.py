@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rumorcore.checkpoints.calibration import Blend
-from rumorcore.checkpoints.config import Config, Credit
-from rumorcore.checkpoints.store import Checkpoint
-from rumorcore.features.claims.passage_batch import PassageFeaturizer
-from rumorcore.models.evidence_reader import ENGLISH, EvidenceReader
-from rumorcore.schema.fields import CLAIM_LABELS
+from rumorcore.core.fields import CLAIM_LABELS
+from rumorcore.models.checkpoints.calibration import Blend
+from rumorcore.models.checkpoints.config import Config, Credit
+from rumorcore.models.checkpoints.store import Checkpoint
+from rumorcore.models.evidence.featurizer import PassageFeaturizer
+from rumorcore.models.evidence.network import ENGLISH, EvidenceReader
 from rumorcore.training import metrics
 from rumorcore.training.provenance import versions
 from train.common import corpus

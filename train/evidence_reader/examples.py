@@ -11,12 +11,12 @@ from typing import Any
 
 import regex
 
-from rumorcore.corpora.catalog import locate
-from rumorcore.features.claims.passage_batch import Passage
-from rumorcore.features.claims.passages import joined_window, snippets_to_join, windows_of
-from rumorcore.schema import Claim, Evidence
-from rumorcore.text.sentences import sentences_of
-from rumorcore.text.words import stems_of
+from rumorcore.core import Claim, Evidence
+from rumorcore.core.text.sentences import sentences_of
+from rumorcore.core.text.words import stems_of
+from rumorcore.models.evidence.featurizer import Passage
+from rumorcore.models.evidence.passages import joined_window, snippets_to_join, windows_of
+from rumorcore.training.corpora.catalog import locate
 
 WRITTEN = Path(__file__).parents[1] / "data" / "passages"
 FOLDS = 5

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch_geometric.utils import scatter, softmax
 
-from rumorcore.features.claims.passage_batch import PassageBatch
-from rumorcore.nn.passage_head import BEARINGS, NEITHER, REPORTS, PassageHead
+from rumorcore.models.evidence.featurizer import PassageBatch
+from rumorcore.models.evidence.head import BEARINGS, NEITHER, REPORTS, PassageHead
 from train.evidence_reader import examples as sets
 from train.evidence_reader.examples import Example
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rumorcore.claims.reading import PassageReader
-from rumorcore.claims.verdict import Verdict, material_of, verdict_of
-from rumorcore.models.evidence_reader import EvidenceReader
-from rumorcore.runtime.bases import Bases
-from rumorcore.schema.fields import CLAIM_LABELS
+from rumorcore.backends.bases import Bases
+from rumorcore.core.fields import CLAIM_LABELS
+from rumorcore.models.evidence.network import EvidenceReader
+from rumorcore.verify.claims.reading import PassageReader
+from rumorcore.verify.claims.verdict import Verdict, material_of, verdict_of
 from train.evidence_reader.examples import Example
 
 

@@ -8,17 +8,17 @@ import torch
 from scipy.optimize import minimize_scalar
 from torch import Tensor
 
-from rumorcore.features.claims.passage_batch import PassageBatch
-from rumorcore.models.base import Shape
-from rumorcore.models.evidence_reader import (
+from rumorcore.backends.bases import Bases
+from rumorcore.core.fields import CLAIM_LABELS
+from rumorcore.models.evidence.featurizer import PassageBatch
+from rumorcore.models.evidence.head import REPORTS, PassageHead
+from rumorcore.models.evidence.network import (
     ENGLISH,
     MULTILINGUAL,
     EvidenceReader,
     EvidenceReaderSettings,
 )
-from rumorcore.nn.passage_head import REPORTS, PassageHead
-from rumorcore.runtime.bases import Bases
-from rumorcore.schema.fields import CLAIM_LABELS
+from rumorcore.models.shared.network import Shape
 from train.evidence_reader.examples import (
     FOLDS,
     MULTILINGUAL_SETS,

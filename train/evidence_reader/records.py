@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rumorcore.checkpoints.record import TrackRecord
-from rumorcore.claims.verdict import MATERIALS
-from rumorcore.schema.fields import CLAIM_LABELS
+from rumorcore.core.fields import CLAIM_LABELS
+from rumorcore.models.checkpoints.record import TrackRecord
 from rumorcore.training.calibrate import measure_record
+from rumorcore.verify.claims.verdict import MATERIALS
 from train.evidence_reader.examples import FOLDS, SEARCHES, SHARES, WRITTEN_OTHER
 from train.evidence_reader.outcomes import Outcome, by_source, probabilities_of, targets_of
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from rumorcore.schema.fields import CLAIM_LABELS
+from rumorcore.core.fields import CLAIM_LABELS
 from rumorcore.training import metrics
 from train.evidence_reader import examples
 from train.evidence_reader.outcomes import Outcome, probabilities_of, targets_of

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from rumorcore.checkpoints.config import Config, Credit
-from rumorcore.checkpoints.store import STANCE_READER, Checkpoint
-from rumorcore.corpora.catalog import CORPORA
-from rumorcore.features.version_1.stance_head import STANCES
+from rumorcore.models.checkpoints.config import Config, Credit
+from rumorcore.models.checkpoints.store import STANCE_READER, Checkpoint
+from rumorcore.models.stance.linear_head import STANCES
 from rumorcore.training.calibrate import measure_record
+from rumorcore.training.corpora.catalog import CORPORA
 from rumorcore.training.provenance import versions
 from train.common import write_result
 from train.shipping import ship

@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rumorcore.corpora.catalog import data_folder, locate
-from rumorcore.corpora.corpus import event_folds
-from rumorcore.corpora.pheme import FOLLOWS_FOLDER, read_folder
-from rumorcore.schema import Cascade
+from rumorcore.core import Cascade
+from rumorcore.training.corpora.catalog import data_folder, locate
+from rumorcore.training.corpora.corpus import event_folds
+from rumorcore.training.corpora.pheme import FOLLOWS_FOLDER, read_folder
 from rumorcore.training.fitter import Fitter
 from rumorcore.training.labelled_replies import LabelledThread, rumoureval_threads
 from rumorcore.training.splits import FOLDS

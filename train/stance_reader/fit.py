@@ -7,20 +7,20 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from rumorcore.checkpoints.calibration import Blend
-from rumorcore.features.threads.reply_batch import (
+from rumorcore.backends.bases import Bases
+from rumorcore.models.checkpoints.calibration import Blend
+from rumorcore.models.shared.network import Shape
+from rumorcore.models.stance.linear_head import STANCES
+from rumorcore.models.stance.network import StanceReader, StanceReaderSettings
+from rumorcore.models.stance.reply_batch import (
     CONTEXT_WIDTH,
     CloseReading,
     ReplyBatch,
     ReplyFeaturizer,
     pair_of,
 )
-from rumorcore.features.version_1.stance_head import STANCES
-from rumorcore.models.base import Shape
-from rumorcore.models.stance_reader import StanceReader, StanceReaderSettings
-from rumorcore.runtime.bases import Bases
-from rumorcore.threads.stance_reading import StanceReading
 from rumorcore.training.stance import StanceExamples
+from rumorcore.verify.threads.stance_reading import StanceReading
 from train.common import fitter
 from train.stance_reader.data import RUMOUREVAL, training_threads
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rumorcore.features.threads.reply_batch import QuickReading
-from rumorcore.features.version_1.stance_head import STANCES
-from rumorcore.schema import Cascade
-from rumorcore.threads.stance_reading import StanceReading
+from rumorcore.core import Cascade
+from rumorcore.models.stance.linear_head import STANCES
+from rumorcore.models.stance.reply_batch import QuickReading
 from rumorcore.training import metrics
 from rumorcore.training.labelled_replies import LabelledThread, story_of
 from rumorcore.training.provenance import Scores
 from rumorcore.training.splits import FOLDS
+from rumorcore.verify.threads.stance_reading import StanceReading
 from train.stance_reader.data import SETS, fold_of, german_threads, training_threads
 from train.stance_reader.fit import fit
 

@@ -2,7 +2,7 @@
 
 import json
 
-from rumorcore.readers.native import json_schema
+from rumorcore.ingest.native import json_schema
 from train.tables import ROOT, pages
 
 if __name__ == "__main__":

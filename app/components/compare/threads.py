@@ -15,18 +15,18 @@ from components.thread.answers import source_card
 from components.thread.explorer import WEIGHTS_CAVEAT
 from components.thread.post_table import post_table
 from components.thread.reading import ThreadReading, choose
-from rumorcore.viz.markup import part
-from rumorcore.viz.networks import heaviest, reply_tree, user_graph
+from rumorcore.exports.viz.markup import part
+from rumorcore.exports.viz.networks import heaviest, reply_tree, user_graph
 
 if TYPE_CHECKING:
-    from rumorcore.threads.explanation import Weighting
+    from rumorcore.verify.threads.explanation import Weighting
 
 _HEIGHT = 430
 _DIFFERENCES_LISTED = 15
 
 
 def compare_thread(opened: OpenCase) -> None:
-    from rumorcore.threads.explanation import on_posts
+    from rumorcore.verify.threads.explanation import on_posts
 
     with st.container(gap="xsmall"):
         thread = ThreadReading(opened, models.every_model())
@@ -63,7 +63,7 @@ def compare_thread(opened: OpenCase) -> None:
 
 
 def _differences(thread: ThreadReading, weightings: dict[str, "Weighting"]) -> None:
-    from rumorcore.threads.explanation import disagreements
+    from rumorcore.verify.threads.explanation import disagreements
 
     found = thread.opened.remembered(
         "differences", lambda: disagreements(thread.cascade, weightings)[:_DIFFERENCES_LISTED]

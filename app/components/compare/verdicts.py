@@ -7,12 +7,12 @@ import streamlit as st
 from components import verdict
 from components.scores import model_summary, model_title, score_in_words
 from components.thread.markup import thread_part
-from rumorcore.schema import Prediction
-from rumorcore.schema.prediction import ModelVerdict
-from rumorcore.viz.markup import part
+from rumorcore.core import Prediction
+from rumorcore.core.prediction import ModelVerdict
+from rumorcore.exports.viz.markup import part
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 
 def heading(together: Prediction, each: Prediction, predictor: "Predictor") -> None:

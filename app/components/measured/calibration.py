@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from rumorcore.viz.charts import reliability_chart
+from rumorcore.exports.viz.charts import reliability_chart
 
 
 def calibration(by_data: Mapping[str, Mapping[str, Any]]) -> None:

@@ -10,8 +10,8 @@ _READS = {"cascade": "Threads", "claim": "Claims"}
 
 
 def checkpoints() -> None:
-    from rumorcore.checkpoints.card import model_card
-    from rumorcore.checkpoints.store import STANCE_READER
+    from rumorcore.models.checkpoints.card import model_card
+    from rumorcore.models.checkpoints.store import STANCE_READER
 
     predictor = models.every_model()
     versions = predictor.versions(predictor.models)

@@ -6,7 +6,7 @@ from components.measured.calibration import calibration
 from components.results import results
 from components.scores import score_table
 from components.trust import on_claims
-from rumorcore.viz.charts import against_chance_chart
+from rumorcore.exports.viz.charts import against_chance_chart
 
 _MEASURES = {
     "macro_f1": "macro-F1",

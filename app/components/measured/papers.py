@@ -6,7 +6,7 @@ import streamlit as st
 
 from components.results import results
 from components.scores import recorded_title, score_table
-from rumorcore.viz.charts import early_detection_chart
+from rumorcore.exports.viz.charts import early_detection_chart
 
 _UNITS = {"posts": "Posts seen", "minutes": "Minutes after the source"}
 _CURVES = (("twitter15", "posts"), ("twitter16", "posts"), ("pheme", "minutes"))

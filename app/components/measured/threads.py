@@ -9,7 +9,7 @@ from components.measured.calibration import calibration
 from components.results import results
 from components.scores import recorded_title, score_table
 from components.trust import on_disputes, on_threads, span
-from rumorcore.viz.charts import against_chance_chart
+from rumorcore.exports.viz.charts import against_chance_chart
 
 ByModel = Mapping[str, Mapping[str, Mapping[str, Any]]]
 """Scores by model, and then by corpus."""

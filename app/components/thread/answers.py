@@ -7,8 +7,8 @@ from components.navigation import go_to
 from components.review import RATING_STYLES, RATING_WORDS
 from components.thread.markup import thread_part
 from components.thread.reading import ThreadReading, open_thread
-from rumorcore.schema import Prediction
-from rumorcore.schema.prediction import PassageFinding
+from rumorcore.core import Prediction
+from rumorcore.core.prediction import PassageFinding
 
 _PASSAGES_QUOTED = 2
 

@@ -14,14 +14,14 @@ from components.graph import PICTURE_CSS
 from components.scores import model_in_words, model_title
 from components.thread import posts_shown
 from components.thread.reading import ThreadReading, open_thread
-from rumorcore.schema import Quote
-from rumorcore.text.wording import counted
-from rumorcore.viz.networks import heaviest, reply_tree, user_graph
-from rumorcore.viz.palette import STANCE_STYLES, STANCE_WORDS
-from rumorcore.viz.picture import drawing_script
+from rumorcore.core import Quote
+from rumorcore.core.text.wording import counted
+from rumorcore.exports.viz.networks import heaviest, reply_tree, user_graph
+from rumorcore.exports.viz.palette import STANCE_STYLES, STANCE_WORDS
+from rumorcore.exports.viz.picture import drawing_script
 
 if TYPE_CHECKING:
-    from rumorcore.threads.explanation import Weighting
+    from rumorcore.verify.threads.explanation import Weighting
 
 WEIGHTS_CAVEAT = "Weights show where a model looked. Only removing a post shows what it changed."
 _MATCHES_PINNED = 50

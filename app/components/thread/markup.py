@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from rumorcore.text.wording import counted
-from rumorcore.viz.markup import templates
+from rumorcore.core.text.wording import counted
+from rumorcore.exports.viz.markup import templates
 
 _HERE = Path(__file__).parent
 _MACROS = (

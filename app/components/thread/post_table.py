@@ -9,7 +9,7 @@ import streamlit as st
 from state.thread_view import ThreadView
 
 from components.thread.reading import ThreadReading, open_thread
-from rumorcore.text.wording import shortened
+from rumorcore.core.text.wording import shortened
 
 _CELL_CHARACTERS = 300
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from components.thread.reading import ThreadReading
-from rumorcore.schema import Post
-from rumorcore.text.wording import counted, shortened
-from rumorcore.viz.folding import Folded
-from rumorcore.viz.markup import is_web_address
-from rumorcore.viz.networks.marks import weight_words
+from rumorcore.core import Post
+from rumorcore.core.text.wording import counted, shortened
+from rumorcore.exports.viz.folding import Folded
+from rumorcore.exports.viz.markup import is_web_address
+from rumorcore.exports.viz.networks.marks import weight_words
 
 if TYPE_CHECKING:
-    from rumorcore.threads.explanation import Weighting
+    from rumorcore.verify.threads.explanation import Weighting
 
 MATCHES_LISTED = 300
 _CHARACTERS_UNLESS_SELECTED = 500
@@ -36,7 +36,7 @@ def conversation(
 
 
 def strongest_quotes(thread: ThreadReading) -> dict[str, list[dict[str, Any]]]:
-    from rumorcore.threads.replies import strongest
+    from rumorcore.verify.threads.replies import strongest
 
     return {
         stance: [
@@ -80,7 +80,7 @@ def _in_reading_order(folded: Folded) -> Iterator[tuple[int, int, bool]]:
 
 
 def _post(thread: ThreadReading, post: Post, weighting: "Weighting | None") -> dict[str, Any]:
-    from rumorcore.threads.replies import links_in
+    from rumorcore.verify.threads.replies import links_in
 
     parent = thread.posts.get(post.parent or "")
     whole = post.id == thread.selected.id

@@ -11,14 +11,14 @@ from state.open_items import OpenCase
 from state.thread_view import ThreadView
 
 from components.frame import progress
-from rumorcore.schema import Post, Prediction, Review
-from rumorcore.schema.review import Stance
-from rumorcore.viz.folding import Folded, fold
-from rumorcore.viz.picture import Target
+from rumorcore.core import Post, Prediction, Review
+from rumorcore.core.review import Stance
+from rumorcore.exports.viz.folding import Folded, fold
+from rumorcore.exports.viz.picture import Target
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
-    from rumorcore.threads.explanation import Weighting
+    from rumorcore.verify.predictor import Predictor
+    from rumorcore.verify.threads.explanation import Weighting
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]

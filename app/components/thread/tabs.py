@@ -12,14 +12,14 @@ from components.scores import model_title
 from components.thread.markup import thread_part
 from components.thread.post_table import post_table
 from components.thread.reading import ThreadReading, choose
-from rumorcore.text.wording import counted
-from rumorcore.viz.charts import timeline_chart
-from rumorcore.viz.networks import reply_tree
-from rumorcore.viz.palette import STANCE_WORDS
+from rumorcore.core.text.wording import counted
+from rumorcore.exports.viz.charts import timeline_chart
+from rumorcore.exports.viz.networks import reply_tree
+from rumorcore.exports.viz.palette import STANCE_WORDS
 
 if TYPE_CHECKING:
-    from rumorcore.threads.explanation import Weighting
-    from rumorcore.threads.influence import Removal
+    from rumorcore.verify.threads.explanation import Weighting
+    from rumorcore.verify.threads.influence import Removal
 
 _LISTED = 50
 
@@ -109,7 +109,7 @@ def over_time(thread: ThreadReading) -> None:
 
 
 def where_to_look(thread: ThreadReading) -> None:
-    from rumorcore.threads.observations import observe
+    from rumorcore.verify.threads.observations import observe
 
     seen = thread.opened.remembered("seen", lambda: observe(thread.cascade, thread.uncorrected))
     st.caption("These are observations about posts. They say nothing about who is behind them.")

@@ -7,10 +7,10 @@ from state.thread_view import ThreadView
 
 from components import verdict
 from components.thread.reading import ThreadReading, open_thread
-from rumorcore.text.wording import shortened
+from rumorcore.core.text.wording import shortened
 
 if TYPE_CHECKING:
-    from rumorcore.threads.what_if import Edit
+    from rumorcore.verify.threads.what_if import Edit
 
 _QUOTED_CHARACTERS = 80
 
@@ -36,7 +36,7 @@ def what_if(thread: ThreadReading) -> None:
 
 
 def _controls(thread: ThreadReading) -> None:
-    from rumorcore.threads import what_if as edits
+    from rumorcore.verify.threads import what_if as edits
 
     post, view, key = thread.selected, thread.view, thread.opened.key
     quoted = "an absent post" if post.missing else f"“{shortened(post.text, _QUOTED_CHARACTERS)}”"

@@ -10,16 +10,16 @@ from state.triage import TriageView, Work
 
 from components import library, models
 from components.frame import progress
-from rumorcore.readers import Failure
-from rumorcore.schema import Case, Prediction
+from rumorcore.core import Case, Prediction
+from rumorcore.ingest import Failure
 from rumorcore.stories.collection import Stories
 from rumorcore.stories.story import Story
 from rumorcore.stories.threads import Thread
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
     from rumorcore.stories.checks import PastChecks
     from rumorcore.stories.finder import StoryFinder
+    from rumorcore.verify.predictor import Predictor
 
 
 class _Kept(NamedTuple):
@@ -57,7 +57,7 @@ class Analysis:
         return self._latest("checks", contents, lambda: PastChecks(library.library()))
 
     def verdicts(self, work: Work, predictor: "Predictor") -> dict[str, Prediction | Failure]:
-        from rumorcore.batch.streams import predict_stream
+        from rumorcore.verify.batch.streams import predict_stream
 
         finder = self.finder(work)
         done = self._latest("verdicts", (finder, predictor), dict)

@@ -9,13 +9,13 @@ import streamlit as st
 from components.download_button import download_button
 from components.triage.analysis import Triage
 from components.triage.rows import Row
+from rumorcore.core.text.wording import counted
 from rumorcore.exports import labels
 from rumorcore.exports.workbook import workbook
-from rumorcore.readers import Failure
-from rumorcore.text.wording import counted
+from rumorcore.ingest import Failure
 
 if TYPE_CHECKING:
-    from rumorcore.predictor import Predictor
+    from rumorcore.verify.predictor import Predictor
 
 Table = tuple[Sequence[str], Sequence[Mapping[str, Any]]]
 
@@ -33,8 +33,8 @@ def of_stories(triage: Triage) -> None:
 
 
 def of_table(predictor: "Predictor", rows: Sequence[Row]) -> None:
-    from rumorcore.batch.streams import Outcome
     from rumorcore.exports.tables import columns_of, row_of
+    from rumorcore.verify.batch.streams import Outcome
 
     def table() -> Table:
         return [*columns_of(predictor), "error", "story_title"], [

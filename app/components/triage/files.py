@@ -11,11 +11,11 @@ from state.visitors import current_desk
 from components import intake as ways
 from components.frame import plain, show_error
 from components.intake import Intake
-from rumorcore.readers import Failure, Upload
-from rumorcore.readers.tables.labels import LabelTable
-from rumorcore.schema.errors import InputError
+from rumorcore.core.errors import InputError
+from rumorcore.core.text.wording import counted, shortened
+from rumorcore.ingest import Failure, Upload
+from rumorcore.ingest.tables.labels import LabelTable
 from rumorcore.stories.threads import threads_of
-from rumorcore.text.wording import counted, shortened
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "storm-posts.csv"
 _READING, _LABELS = "triage-reading", "triage-label-file"

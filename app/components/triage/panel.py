@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from rumorcore.text.wording import counted, shortened
-from rumorcore.viz.markup import templates
-from rumorcore.viz.picture import template_text
+from rumorcore.core.text.wording import counted, shortened
+from rumorcore.exports.viz.markup import templates
+from rumorcore.exports.viz.picture import template_text
 
 if TYPE_CHECKING:
     from jinja2 import Template

@@ -5,10 +5,10 @@ import streamlit as st
 from components import graph
 from components.triage.actions import select_story
 from components.triage.analysis import Triage
+from rumorcore.core.text.wording import counted, shortened
+from rumorcore.exports.viz.networks.stories import STORIES_DRAWN, acts_of, story_graph
+from rumorcore.exports.viz.story_chart import story_chart, time_range
 from rumorcore.stories.period import Period
-from rumorcore.text.wording import counted, shortened
-from rumorcore.viz.networks.stories import STORIES_DRAWN, acts_of, story_graph
-from rumorcore.viz.story_chart import story_chart, time_range
 
 _STORIES_OF_AN_ACCOUNT = 10
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from components.intake_state import in_words
 from components.triage.analysis import Triage
+from rumorcore.core import Case, Prediction
 from rumorcore.desk.items import folded
-from rumorcore.readers import Failure
-from rumorcore.schema import Case, Prediction
+from rumorcore.ingest import Failure
 from rumorcore.stories.story import Story
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from components.triage.rows import Row
-from rumorcore.text.wording import counted
-from rumorcore.viz.charts import confusion_chart, reliability_chart
+from rumorcore.core.text.wording import counted
+from rumorcore.exports.viz.charts import confusion_chart, reliability_chart
 
 _NOUNS = {"cascade": "thread", "claim": "claim"}
 

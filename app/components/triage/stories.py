@@ -8,9 +8,9 @@ from components import library
 from components.triage.actions import act
 from components.triage.analysis import Triage
 from components.triage.panel import ROWS_A_PAGE, page_of, panel
+from rumorcore.core.text.wording import counted
 from rumorcore.stories.story import Story
 from rumorcore.stories.threshold import COARSEST, FINEST
-from rumorcore.text.wording import counted
 
 _ORDERS = {"size": "Size", "growth": "Recent growth", "dispute": "Dispute"}
 _LOOKED_UP = 8

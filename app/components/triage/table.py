@@ -9,8 +9,8 @@ from components.triage.actions import act, leave_for
 from components.triage.analysis import Triage
 from components.triage.panel import ROWS_A_PAGE, page_of, panel
 from components.triage.rows import COLUMNS, Row, kept_rows
-from rumorcore.schema.fields import to_label
-from rumorcore.text.wording import shortened
+from rumorcore.core.fields import to_label
+from rumorcore.core.text.wording import shortened
 
 _NEW_STORY = "A new story"
 

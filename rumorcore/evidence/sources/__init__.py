@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from rumorcore.core.errors import InputError
 from rumorcore.evidence.sources import desk, google, library, note, pasted, thread_links, wikipedia
 from rumorcore.evidence.sources.base import Search, Source
-from rumorcore.schema.errors import InputError
 
 SOURCES = {
     module.SOURCE.name: module.SOURCE

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from rumorcore.core import Case, Claim, limits
+from rumorcore.core.errors import RumorcoreError
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library
 from rumorcore.evidence.wording import query_of
-from rumorcore.schema import Case, Claim, limits
-from rumorcore.schema.errors import RumorcoreError
 
 
 @dataclass(frozen=True)

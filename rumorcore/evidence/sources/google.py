@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from rumorcore.core import limits
+from rumorcore.core.errors import NetworkError
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.sources.base import Lead, Search, Source
-from rumorcore.readers.articles import publisher_of
-from rumorcore.schema import limits
-from rumorcore.schema.errors import NetworkError
+from rumorcore.ingest.articles import publisher_of
 from rumorcore.web import client, settings
 
 API = "https://factchecktools.googleapis.com"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from rumorcore.core.errors import InputError
 from rumorcore.evidence.sources.base import Lead, Search, Source
-from rumorcore.schema.errors import InputError
 
 _MOST = 6
 

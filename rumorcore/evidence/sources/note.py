@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from rumorcore.core import Cascade
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.sources.base import Lead, Search, Source
-from rumorcore.schema import Cascade
 
 
 def note_of(search: Search) -> str | None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+from rumorcore.core.errors import RumorcoreError
 from rumorcore.evidence.claim_review import checks_on_page
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.sources.base import Lead
-from rumorcore.readers.articles import publisher_of, web_link
-from rumorcore.readers.links.pages import article_in, fetch_page
-from rumorcore.schema.errors import RumorcoreError
+from rumorcore.ingest.articles import publisher_of, web_link
+from rumorcore.ingest.links.pages import article_in, fetch_page
 
 _PAGES_AT_ONCE = 12
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from rumorcore.core import limits
+from rumorcore.core.errors import RumorcoreError
 from rumorcore.evidence.sources.base import Lead, Search, Source
 from rumorcore.evidence.sources.pages import hosts_of, read_pages
-from rumorcore.schema import limits
-from rumorcore.schema.errors import RumorcoreError
 
 
 def links_of(search: Search) -> list[str]:

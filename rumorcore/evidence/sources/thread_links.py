@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from rumorcore.core import Cascade, Post
+from rumorcore.core.errors import RumorcoreError
+from rumorcore.core.text.links import LINK
 from rumorcore.evidence.items import page_key
 from rumorcore.evidence.origins import OWN_PAGE
 from rumorcore.evidence.sources.base import Lead, Search, Source
 from rumorcore.evidence.sources.note import note_of
 from rumorcore.evidence.sources.pages import hosts_of, read_pages
-from rumorcore.readers.articles import publisher_of, web_link
-from rumorcore.readers.links import is_thread_link
-from rumorcore.schema import Cascade, Post
-from rumorcore.schema.errors import RumorcoreError
-from rumorcore.text.links import LINK
+from rumorcore.ingest.articles import publisher_of, web_link
+from rumorcore.ingest.links import is_thread_link
 
 MOST_PAGES = 8
 _MOST_OWN_PAGES = 2
@@ -58,7 +58,9 @@ def gather(search: Search) -> Iterator[Lead | RumorcoreError]:
 
 
 def _links_in(post: Post) -> list[str]:
-    from rumorcore.threads.replies import links_in  # with torch, which a claim's form can't await
+    from rumorcore.verify.threads.replies import (
+        links_in,  # with torch, which a claim's form can't await
+    )
 
     return links_in(post)
 

@@ -6,13 +6,13 @@ from urllib.parse import quote, urljoin
 
 import regex
 
+from rumorcore.core import limits
+from rumorcore.core.errors import NetworkError
+from rumorcore.core.text.language import language_unless
+from rumorcore.core.text.words import STOP_WORDS
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.sources.base import Lead, Search, Source
-from rumorcore.readers.articles import publisher_of
-from rumorcore.schema import limits
-from rumorcore.schema.errors import NetworkError
-from rumorcore.text.language import language_unless
-from rumorcore.text.words import STOP_WORDS
+from rumorcore.ingest.articles import publisher_of
 from rumorcore.web import client, settings
 
 API = "https://{language}.wikipedia.org/w/api.php"

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from rumorcore.core import Attachment, Cascade, Case, Evidence, Post, Prediction, Review, User
 from rumorcore.exports.pseudonyms.texts import NameInText, TextMask
-from rumorcore.schema import Attachment, Cascade, Case, Evidence, Post, Prediction, Review, User
 
 if TYPE_CHECKING:
-    from rumorcore.threads.explanation import Weighting
+    from rumorcore.verify.threads.explanation import Weighting
 
 __all__ = ["NameInText", "Pseudonyms", "names_in_text"]
 

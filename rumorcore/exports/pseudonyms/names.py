@@ -8,9 +8,9 @@ from functools import cached_property, lru_cache
 
 import regex
 
+from rumorcore.core.text.language import likeliest_language
+from rumorcore.core.text.words import STOP_WORDS
 from rumorcore.exports.pseudonyms.patterns import UNSPACED
-from rumorcore.text.language import likeliest_language
-from rumorcore.text.words import STOP_WORDS
 
 # How common a word is, on the Zipf scale: 3 is once in a million words, 6 once in a thousand.
 _UNKNOWN, _SURNAME, _COMMON = 1.5, 3.5, 4.3

@@ -1,0 +1,77 @@
+"""Every setting of the program. Nothing else reads the environment."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from platformdirs import user_cache_path
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from rumorcore.core.errors import InputError
+
+PREFIX = "RUMORCORE_"
+
+
+def _split_at_commas(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return [name.strip() for name in value.split(",") if name.strip()]
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_at_commas)]
+
+
+class Settings(BaseSettings):
+    """Each field is read from the variable of its name, such as RUMORCORE_DESK for `desk`."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_ignore_empty=True,
+        frozen=True,
+        str_strip_whitespace=True,
+        use_attribute_docstrings=True,
+    )
+
+    desk: Path | None = None
+    """The file that keeps cases. By default, `desk.sqlite` in your data folder."""
+    library: Path | None = None
+    """The file that keeps past checks. By default, `library.sqlite` in your data folder."""
+    data: Path = Path("data")
+    """The folder that holds the training corpora."""
+    cache: Path = Field(default_factory=lambda: user_cache_path("rumorcore"))
+    """Where training keeps embeddings and finished folds. By default, your cache folder."""
+
+    models: Names = ()
+    """Folders or Hub ids that the app offers beside the defaults, with commas between."""
+    nli_model: str | None = None
+    """Another inference model for the app to read evidence with."""
+    device: str = "auto"
+    """Where the app runs its models: `auto`, `cpu`, `cuda`, `cuda:N` or `mps`."""
+
+    fetch: bool = True
+    """`off` stops every request but the download of pretrained models."""
+    sources: Names = ()
+    """The outside sources that may be asked, with commas between, or `all`."""
+    contact: str = ""
+    """An address of yours for the User-Agent. Wikipedia allows far more requests with one."""
+    google_key: SecretStr | None = None
+    """A key for Google's Fact Check Tools API."""
+    bluesky_api: str = "https://public.api.bsky.app"
+    """Another address for Bluesky."""
+    wikipedia_api: str = "https://{language}.wikipedia.org/w/api.php"
+    """Another address for Wikipedia. It ends in `api.php`, and may hold `{language}`."""
+    google_api: str = "https://factchecktools.googleapis.com"
+    """Another address for Google's Fact Check Tools."""
+    datacommons_feed: str = (
+        "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
+    )
+    """Another address for the Data Commons feed."""
+
+
+def load_settings(**flags: Any) -> Settings:
+    """Read the environment. A keyword that is not None takes the place of its variable."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{PREFIX}{str(first['loc'][0]).upper()}: {first['msg']}.") from None

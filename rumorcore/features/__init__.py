@@ -1,1 +1,0 @@
-"""Cases to the tensors that networks read."""

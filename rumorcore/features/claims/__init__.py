@@ -1,1 +1,0 @@
-"""Claims and their evidence to tensors."""

@@ -1,1 +1,0 @@
-"""Threads to tensors."""

@@ -1,0 +1,85 @@
+"""What can be told about a JSON record from its keys alone."""
+
+import re
+from typing import Any
+
+from rumorcore.ingest.permalinks import parse_permalink
+from rumorcore.ingest.tables.columns import field_named, rank_of
+
+Json = dict[str, Any]
+
+_REPLY_KEY = re.compile(r"repl(?:y|ies)|comment|child|answer|response", re.IGNORECASE)
+_NEVER_REPLIES = ("evidence", "users", "posts", "childPosts", "carousel_media")
+_ID_LIKE = re.compile(r"[\w:/.-]*\d[\w:/.-]*")
+_VIDEO_CODE = re.compile(r"(?=.*[a-z])(?=.+[A-Z].*[A-Z])[\w-]{11}")
+
+
+def fields_of(record: Json) -> Json:
+    """The record's single values, under the fields that their keys are usual names for."""
+    named = [key for key in record if field_named(key) and not isinstance(record[key], list)]
+    return {field_named(key): record[key] for key in sorted(named, key=rank_of)[::-1]}
+
+
+def has_text(value: Any) -> bool:
+    return isinstance(value, dict) and any(
+        isinstance(own, str) and field_named(key) == "text" for key, own in value.items()
+    )
+
+
+def keyed_records(value: Json) -> list[Json]:
+    """The records in an object of columns, as pandas writes it, or in one of records by id."""
+    inner = list(value.values())
+    if not inner or not all(isinstance(own, dict) for own in inner):
+        return []
+    if all(map(_ID_LIKE.fullmatch, value)) and all(map(has_text, inner)):
+        return [own if "id" in fields_of(own) else {"id": key} | own for key, own in value.items()]
+    rows = inner[0].keys()
+    if all(map(str.isdigit, rows)) and all(own.keys() == rows for own in inner):
+        columns = [{name: column[row] for name, column in value.items()} for row in rows]
+        return columns if len(inner) > 1 or has_text(next(iter(columns), None)) else []
+    return []
+
+
+def grouped_records(value: Json) -> list[Json]:
+    """The records in an object of lists, each with its list's key in a column.
+
+    A key may be a post that they comment on, or only a search term, a day or an account.
+    """
+    if any(map(names_replies, value)) or not all(isinstance(own, list) for own in value.values()):
+        return []
+    post_keys = [key for key in value if parse_permalink(key) or _VIDEO_CODE.fullmatch(key)]
+    are_posts = 2 * len(post_keys) > len(value)
+    rows = [
+        (key, {"text": own} if are_posts and isinstance(own, str) else own)
+        for key, records in value.items()
+        for own in records
+    ]
+    if not (are_posts or len(value) > 1) or not all(isinstance(own, dict) for _, own in rows):
+        return []
+    if not {key for key, _ in rows} <= {key for key, own in rows if has_text(own)}:
+        return []  # one of the lists holds something else, such as accounts
+    return [{"link_id" if are_posts else "listed_under": key} | own for key, own in rows]
+
+
+def names_replies(key: str) -> bool:
+    return bool(_REPLY_KEY.search(key))
+
+
+def reply_lists(record: Json) -> dict[str, list[Any]]:
+    """The lists that hold replies: by their names, or by having the same keys as the record."""
+    return {
+        key: value
+        for key, value in record.items()
+        if isinstance(value, list) and value and _holds_replies(record, key, value[0])
+    }
+
+
+def _holds_replies(record: Json, key: str, first: Any) -> bool:
+    if isinstance(first, str):
+        return key.casefold() in ("replies", "comments") and not _ID_LIKE.fullmatch(first)
+    if not isinstance(first, dict) or key in _NEVER_REPLIES:
+        return False
+    if names_replies(key):
+        return has_text(first) or len(first.keys() & record.keys()) > 1 or key.isalpha()
+    own = {name for name, value in first.items() if not isinstance(value, list)}
+    return len(own) > 1 and own <= record.keys() and has_text(first)

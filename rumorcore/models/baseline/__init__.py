@@ -1,0 +1,1 @@
+"""Logistic regression on sentence embeddings, to compare the networks with."""

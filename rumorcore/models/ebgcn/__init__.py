@@ -1,0 +1,1 @@
+"""EBGCN (Wei et al., 2021): graph convolutions over inferred edge weights."""

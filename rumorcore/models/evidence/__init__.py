@@ -1,0 +1,1 @@
+"""The evidence reader: whether a passage supports or refutes a claim."""

@@ -1,0 +1,1 @@
+"""Base classes and layers that several models use."""

@@ -1,0 +1,1 @@
+"""Features and layers that the four thread models share."""

@@ -1,1 +1,0 @@
-"""Layers: tensors in, tensors out."""

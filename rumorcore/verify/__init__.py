@@ -1,0 +1,1 @@
+"""Verdicts on claims and threads, one at a time or in batches."""

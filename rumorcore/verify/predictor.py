@@ -1,0 +1,279 @@
+"""`Predictor`, which loads models and gives verdicts and explanations."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import overload
+
+from rumorcore.backends.bases import Bases
+from rumorcore.backends.cache import Cache
+from rumorcore.backends.devices import choose_device
+from rumorcore.backends.pair_model import ENGLISH_BASE
+from rumorcore.backends.transformer import Pretrained, Progress
+from rumorcore.core import Cascade, Case, Claim, Prediction
+from rumorcore.core.errors import InputError
+from rumorcore.core.prediction import PassageFinding, Replies
+from rumorcore.core.text.language import identifier
+from rumorcore.models.checkpoints.locate import default_ensembles, default_names
+from rumorcore.models.checkpoints.model_cache import LoadedModel, ModelCache
+from rumorcore.models.checkpoints.store import STANCE_READER
+from rumorcore.models.table import NETWORKS
+from rumorcore.verify.claims.attention import ExcerptAttention, explain_claim
+from rumorcore.verify.claims.ensemble import ClaimEnsemble
+from rumorcore.verify.threads import explanation, influence, timeline
+from rumorcore.verify.threads.ensemble import ThreadEnsemble
+from rumorcore.verify.threads.what_if import Edit, WhatIf, edited
+
+ModelName = str | os.PathLike[str]
+
+
+class Predictor:
+    """Verdicts on cascades and claims. One predictor may serve many threads at once.
+
+    Args:
+        models: Defaults' names, checkpoints' folders or Hub ids: one, or several. By default,
+            every default that reads the case.
+        device: "auto", "cpu", "cuda", "cuda:N" or "mps".
+        nli_model: Another inference model, as a Hub id or a folder. Its own three outputs then
+            stand in for the trained `nli`.
+        cache: Where the transformers' outputs are kept. By default, in bounded memory.
+    """
+
+    def __init__(
+        self,
+        models: ModelName | Sequence[ModelName] | None = None,
+        *,
+        device: str = "auto",
+        nli_model: str | None = None,
+        cache: Cache | None = None,
+    ) -> None:
+        is_default = nli_model in (None, ENGLISH_BASE.name, str(ENGLISH_BASE))
+        self._inference_model = None if is_default else Pretrained.named(str(nli_model))
+        self._cache = ModelCache(choose_device(device), cache)
+        self._choose(models)
+
+    def using(self, models: ModelName | Sequence[ModelName] | None) -> "Predictor":
+        """A predictor with other models, which shares whatever this one has loaded or encoded.
+
+        Args:
+            models: As `Predictor` takes them.
+        """
+        other = Predictor.__new__(Predictor)
+        other._cache = self._cache
+        other._inference_model = self._inference_model
+        other._choose(models)
+        return other
+
+    def models_for(self, kind: str) -> list[str]:
+        """The names of the chosen models that read a "cascade" or a "claim"."""
+        return [name for name in self.models if self._reads(name) == kind]
+
+    def labels_for(self, kind: str) -> list[str]:
+        """The classes of those models, each once."""
+        labels = (label for member in self._members(kind) for label in member.checkpoint.labels)
+        return list(dict.fromkeys(labels))
+
+    @overload
+    def predict(self, cases: Case, progress: Progress | None = None) -> Prediction: ...
+
+    @overload
+    def predict(
+        self, cases: Iterable[Case], progress: Progress | None = None
+    ) -> list[Prediction]: ...
+
+    def predict(
+        self, cases: Case | Iterable[Case], progress: Progress | None = None
+    ) -> Prediction | list[Prediction]:
+        """One prediction for a case, or a list for several.
+
+        Args:
+            cases: A cascade or a claim, or several of either kind.
+            progress: Called with (done, total) while texts are read.
+        """
+        if isinstance(cases, Cascade | Claim):
+            return self.predict([cases], progress)[0]
+        cases = list(cases)
+        cascades = [case for case in cases if isinstance(case, Cascade)]
+        claims = [case for case in cases if isinstance(case, Claim)]
+        if len(cascades) + len(claims) < len(cases):
+            raise InputError(
+                "Give a Cascade, a Claim or a list of them, as rumorcore.read returns."
+            )
+        for claim in claims:
+            claim.check_complete()
+        found = {
+            "cascade": iter(self._predict_cascades(cascades, progress) if cascades else ()),
+            "claim": iter(self._claims.predict(claims, progress) if claims else ()),
+        }
+        digests = {
+            kind: {member.name: self._digest(member) for member in self._members(kind)}
+            for kind in found
+        }
+        return [
+            next(found[case.kind]).model_copy(update={"versions": digests[case.kind]})
+            for case in cases
+        ]
+
+    def read_replies(
+        self, cascades: Iterable[Cascade], progress: Progress | None = None
+    ) -> list[Replies]:
+        """Each thread's stances and dispute, as `predict` gives them, with no verdict.
+
+        Args:
+            cascades: The threads to read.
+            progress: Called with (done, total) while texts are read.
+        """
+        return self.using(None)._cascades.read_replies(list(cascades), progress)
+
+    def read_passages(self, claim: Claim) -> Iterator[PassageFinding]:
+        """Each passage's bearing as soon as it is read. `predict` then reads nothing again.
+
+        Args:
+            claim: A claim with evidence.
+        """
+        claim.check_complete()
+        return self._claims.read_passages(claim)
+
+    def explain(self, cascade: Cascade, model: str) -> dict[str, explanation.Weighting]:
+        """The weights that one model can show on a cascade, by view.
+
+        Args:
+            cascade: The thread to explain.
+            model: A thread model's name, folder or Hub id.
+        """
+        return explanation.explain_cascade(self._reader(model, cascade), cascade)
+
+    def most_telling(self, cascade: Cascade) -> str:
+        """Of the chosen models, the one with most weights to show."""
+        self.check_reads(cascade.kind)
+        return max(self._members(cascade.kind), key=lambda own: len(own.network.shows)).name
+
+    def attention(self, claim: Claim, model: str = "get") -> list[ExcerptAttention]:
+        """Where one model looked in a claim's evidence.
+
+        Args:
+            claim: A claim with evidence.
+            model: The name, folder or Hub id of a claim model that has attention.
+        """
+        return explain_claim(self._reader(model, claim), claim)
+
+    def influence(self, cascade: Cascade, progress: Progress | None = None) -> influence.Influence:
+        """Posts and branches, by how far the verdict moves when they are removed.
+
+        Args:
+            cascade: The thread whose posts are removed in turn.
+            progress: Called with (done, total) as the work goes on.
+        """
+        return influence.measure(self._cascades, cascade, progress)
+
+    def timeline(self, cascade: Cascade, moments: int = 24) -> timeline.Timeline:
+        """Each model's probabilities as the replies arrive.
+
+        Args:
+            cascade: The thread to replay.
+            moments: The most points in time at which to predict.
+        """
+        return timeline.replay(self._cascades, cascade, moments)
+
+    def what_if(self, cascade: Cascade, *edits: Edit) -> WhatIf:
+        """The verdicts before and after some edits.
+
+        Args:
+            cascade: The thread as it is. It is not changed.
+            edits: Any of `RemovePost`, `RemoveBranch`, `RemoveAccount` and `AddReply`, in order.
+        """
+        changed = edited(cascade, edits)
+        return WhatIf(changed, *self._cascades.predict([cascade, changed]))
+
+    def warm_up(self) -> None:
+        """Load now what the first prediction would."""
+        identifier()
+        for member in self._members("cascade"):
+            if member.checkpoint.config.recipe["features"]["text"] == "embedding":
+                member.encoder.load()
+        if self.models_for("cascade"):
+            self._cascades.stances.warm_up()
+        if self.models_for("claim"):
+            self._claims.load()
+
+    @property
+    def bases(self) -> Bases:
+        """Its pretrained transformers, for other work to share."""
+        return self._cache.bases
+
+    def member(self, name: str) -> LoadedModel:
+        return self._cache.member(name)
+
+    def check_reads(self, kind: str) -> None:
+        if not self.models_for(kind):
+            raise InputError(
+                f"This is a {kind}, which {' and '.join(self.models)} cannot read. Choose a model "
+                f"that reads {kind}s, or none for the defaults."
+            )
+
+    def versions(self, names: Iterable[str]) -> dict[str, str]:
+        """What exactly each of these models is, for the record."""
+        return {name: self._version(self.member(name)) for name in names}
+
+    def _digest(self, member: LoadedModel) -> str:
+        """Or the name of the inference model that reads in its place."""
+        if self._inference_model and member.network.gives == "bearings":
+            return str(self._inference_model)
+        return member.checkpoint.digest
+
+    def _version(self, member: LoadedModel) -> str:
+        digest = self._digest(member)
+        is_trained = digest == member.checkpoint.digest
+        return f"{member.network.title}, {digest[:12]}" if is_trained else digest
+
+    def _choose(self, models: ModelName | Sequence[ModelName] | None) -> None:
+        given = [models] if isinstance(models, str | os.PathLike) else models or _default_models()
+        self.models = list(dict.fromkeys(os.fspath(name) for name in given))
+        for name in self.models:
+            self._reads(name)  # a name that is wrong fails now, not at the first prediction
+            if self.member(name).network.gives == "stances":
+                raise InputError(
+                    f"{name} reads replies and gives no verdict. Choose a thread model: every "
+                    "thread's prediction has its replies' stances."
+                )
+
+    def _reads(self, name: str) -> str:
+        return self.member(name).network.reads
+
+    def _members(self, kind: str) -> list[LoadedModel]:
+        return [self.member(name) for name in self.models_for(kind)]
+
+    def _reader(self, name: str, case: Case) -> LoadedModel:
+        self.using(name).check_reads(case.kind)
+        if self.member(name).network.gives == "bearings":
+            raise InputError(f"'{name}' shows no weights: see a prediction's `passages`.")
+        return self.member(name)
+
+    @cached_property
+    def _cascades(self) -> ThreadEnsemble:
+        self.check_reads("cascade")
+        return ThreadEnsemble(self._members("cascade"), self.member(STANCE_READER))
+
+    @cached_property
+    def _claims(self) -> ClaimEnsemble:
+        self.check_reads("claim")
+        return ClaimEnsemble(self._members("claim"), self._inference_model)
+
+    def _predict_cascades(
+        self, cascades: list[Cascade], progress: Progress | None
+    ) -> list[Prediction]:
+        predictions = self._cascades.predict(cascades, progress)
+        claims = {at: claim for at, case in enumerate(cascades) if (claim := case.as_claim())}
+        if claims:
+            checker = self if self.models_for("claim") else self.using(None)
+            for at, check in zip(claims, checker.predict(claims.values(), progress), strict=True):
+                predictions[at] = predictions[at].model_copy(update={"claim": check})
+        return predictions
+
+
+def _default_models() -> list[str]:
+    names = [name for name in default_names() if NETWORKS[name].gives != "stances"]
+    ensemble = default_ensembles().cascade
+    if ensemble is None:
+        return names
+    return [*ensemble.members, *(name for name in names if NETWORKS[name].reads == "claim")]

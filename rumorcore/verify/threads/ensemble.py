@@ -1,0 +1,71 @@
+"""The cascade models, as one."""
+
+from collections.abc import Sequence
+
+from rumorcore.backends.transformer import Progress
+from rumorcore.core import Cascade, Prediction
+from rumorcore.core.prediction import Replies
+from rumorcore.models.checkpoints.ensemble import (
+    Opinion,
+    Outputs,
+    averaged,
+    in_order_of,
+    run_members,
+)
+from rumorcore.models.checkpoints.locate import default_ensembles
+from rumorcore.models.checkpoints.model_cache import LoadedModel
+from rumorcore.models.checkpoints.verdict import language_notices, prediction_of
+from rumorcore.verify.threads.notices import cascade_notices
+from rumorcore.verify.threads.replies import replies_of
+from rumorcore.verify.threads.stance_reading import StanceReading
+from rumorcore.verify.threads.verdict import thread_prediction
+
+
+class ThreadEnsemble:
+    def __init__(self, members: Sequence[LoadedModel], stance_reader: LoadedModel) -> None:
+        self.members = list(members)
+        self.stances = StanceReading.of(stance_reader)
+        labels = members[0].checkpoint.labels
+        voters = [member for member in members if member.checkpoint.labels == labels]
+        configs = [member.checkpoint.config for member in voters]
+        self._languages = sorted({code for config in configs for code in config.languages})
+        self._platforms = sorted({name for config in configs for name in config.platforms})
+        self._reads_accounts = any(
+            view.on == "account" for member in members for view in member.network.shows
+        )
+        self._ensemble = default_ensembles().cascade
+        self._blended = self._ensemble and in_order_of(self._ensemble.members, voters)
+
+    def run(
+        self, cascades: Sequence[Cascade], progress: Progress | None = None
+    ) -> tuple[Opinion, Outputs]:
+        outputs = run_members(self.members, cascades, progress)
+        if not (self._ensemble and self._blended):
+            return averaged(outputs.opinions), outputs
+        labels = self._blended[0].checkpoint.labels
+        raw = [outputs.log_probabilities[member.name] for member in self._blended]
+        return Opinion(labels, self._ensemble.blend(raw, labels), self._ensemble.record), outputs
+
+    def read_replies(
+        self, cascades: Sequence[Cascade], progress: Progress | None = None
+    ) -> list[Replies]:
+        stances = self.stances(cascades, progress) if cascades else []
+        rule = default_ensembles().dispute
+        return [replies_of(*pair, rule) for pair in zip(cascades, stances, strict=True)]
+
+    def predict(
+        self, cascades: Sequence[Cascade], progress: Progress | None = None
+    ) -> list[Prediction]:
+        combined, outputs = self.run(cascades, progress)
+        predictions = []
+        for at, (cascade, replies) in enumerate(
+            zip(cascades, self.read_replies(cascades, progress), strict=True)
+        ):
+            cut = max(int(threads[at].cut.sum()) for threads in outputs.items.values())
+            notices = [
+                *language_notices(cascade, self._languages),
+                *cascade_notices(cascade, cut, self._platforms, self._reads_accounts),
+            ]
+            plain = prediction_of(cascade, at, combined, outputs.opinions, notices)
+            predictions.append(thread_prediction(plain, combined.record, replies))
+        return predictions
