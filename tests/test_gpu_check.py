@@ -10,7 +10,7 @@ from huggingface_hub import constants
 
 from benchmarks.gpu_check import __main__ as command
 from benchmarks.gpu_check import checks, stand_ins
-from rumorcore.backends.cache import cache_folder
+from rumorcore.core.settings import load_settings
 from rumorcore.models.table import NETWORKS
 from tests.support.gpu import GPU, make_believe_gpu
 
@@ -37,7 +37,9 @@ def test_it_passes_with_no_transformer_at_hand_and_says_so(bare_machine, tmp_pat
     names = {check["check"] for check in record["checks"]}
     assert names >= {f"Predicting with {name}" for name in predictor.models}
     assert names >= {f"Training {n}" for n, kind in NETWORKS.items() if kind.gives == "verdict"}
-    assert not cache_folder().exists()  # random vectors are not kept under a real model's name
+    assert (
+        not load_settings().cache.exists()
+    )  # random vectors are not kept under a real model's name
 
 
 def test_the_make_believe_gpu_refuses_what_a_real_one_would():

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rumorcore.backends.cache import cache_folder
 from rumorcore.core.outputs import write_file
+from rumorcore.core.settings import load_settings
 from rumorcore.training.corpora import Corpus, load_corpus
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitter, make_fitter
@@ -34,7 +34,7 @@ def fitter() -> Fitter:
 
 def work() -> Path:
     """Finished folds are kept here, so that a script that is run again goes on where it was."""
-    return cache_folder() / "runs"
+    return load_settings().cache / "runs"
 
 
 def provenance(*data: Examples) -> dict[str, Any]:

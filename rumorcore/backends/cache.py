@@ -1,20 +1,20 @@
 """Stores for a pretrained model's outputs, so that no input is read twice."""
 
 import hashlib
-import os
 import sqlite3
 import threading
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from cachetools import LRUCache
-from platformdirs import user_cache_path
 
 from rumorcore.core.errors import OutputError
 from rumorcore.core.outputs import write_errors
+from rumorcore.core.settings import load_settings
 
 # Enough for the posts and profiles of the largest cascade, so that a what-if redoes none.
 REMEMBERED_TEXTS = 50_000
@@ -43,28 +43,31 @@ class MemoryCache:
             self._rows.update(rows)
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("RUMORCORE_CACHE") or user_cache_path("rumorcore"))
-
-
 class DiskCache:
-    """Kept between training runs, and safe to share between processes."""
+    """Kept between training runs, and safe to share between threads and processes.
 
-    def __init__(self) -> None:
-        with write_errors(cache_folder()):
-            cache_folder().mkdir(parents=True, exist_ok=True)
-        self._path = cache_folder() / "outputs.sqlite"
+    Args:
+        folder: Where it is kept. By default, the `cache` setting.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        folder = folder or load_settings().cache
+        with write_errors(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        self._path, self._lock = folder / "outputs.sqlite", threading.Lock()
+        with self._using():
+            self._database = sqlite3.connect(self._path, timeout=120, check_same_thread=False)
+            weakref.finalize(self, self._database.close)
+            self._database.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                "CREATE TABLE IF NOT EXISTS outputs (key BLOB PRIMARY KEY, row BLOB)"
+            )
 
     @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
+    def _using(self) -> Iterator[None]:
         try:
-            with closing(sqlite3.connect(self._path, timeout=120)) as connection:
-                connection.execute("PRAGMA journal_mode = WAL")
-                connection.execute("PRAGMA synchronous = NORMAL")
-                connection.execute(
-                    "CREATE TABLE IF NOT EXISTS outputs (key BLOB PRIMARY KEY, row BLOB)"
-                )
-                yield connection
+            with self._lock:
+                yield
         except sqlite3.DatabaseError as error:
             raise OutputError(
                 f"The cache {self._path} cannot be used: {error}. Free some disk space, delete "
@@ -72,16 +75,17 @@ class DiskCache:
             ) from error
 
     def get(self, keys: Iterable[bytes]) -> dict[bytes, np.ndarray]:
-        with self._connect() as connection:
+        query = "SELECT row FROM outputs WHERE key = ?"
+        with self._using():
             return {
                 key: np.frombuffer(row, dtype=np.float32)
                 for key in keys
-                for (row,) in connection.execute("SELECT row FROM outputs WHERE key = ?", (key,))
+                for (row,) in self._database.execute(query, (key,)).fetchall()
             }
 
     def put(self, rows: dict[bytes, np.ndarray]) -> None:
-        with self._connect() as connection, connection:
-            connection.executemany(
+        with self._using(), self._database:
+            self._database.executemany(
                 "INSERT OR REPLACE INTO outputs VALUES (?, ?)",
                 [(key, row.tobytes()) for key, row in rows.items()],
             )

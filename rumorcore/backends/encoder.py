@@ -1,32 +1,42 @@
-"""The frozen sentence encoder that all models share."""
+"""The frozen sentence encoders, which turn a text into one vector."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from rumorcore.backends.cache import Cache, MemoryCache, cached_rows
-from rumorcore.backends.sentence_model import SentenceModel, read_pooling_only, read_sentence_model
+from rumorcore.backends.onednn import has_bfloat16
 from rumorcore.backends.transformer import LOADING, Pretrained, Progress, Transformer
+from rumorcore.core.errors import CheckpointError
 
 DEFAULT_ENCODER = Pretrained(
     name="sentence-transformers/all-MiniLM-L6-v2",
     revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 )
+MULTILINGUAL_ENCODER = Pretrained(
+    name="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+)
 _TEXTS_AT_ONCE = 20_000
 _CHARACTERS_A_TOKEN = 20  # generous, so that only text past the token limit goes untokenized
 
 
-def encoder_named(name: str | os.PathLike[str] | None) -> Pretrained:
+def encoder_named(
+    name: str | os.PathLike[str] | None, default: Pretrained = DEFAULT_ENCODER
+) -> Pretrained:
     """The encoder that a user names, pinned so that it cannot change under a checkpoint."""
-    if name in (None, DEFAULT_ENCODER.name):
-        return DEFAULT_ENCODER
-    source = Pretrained.named(str(name)).pinned()
-    read_sentence_model(source.folder(), str(name))  # a refusal comes before any work
-    return source.model_copy(update={"all_modules": True})
+    if name is None:
+        return default
+    for known in (DEFAULT_ENCODER, MULTILINGUAL_ENCODER):
+        if name in (known.name, str(known)):
+            return known
+    return Pretrained.named(str(name)).pinned().model_copy(update={"all_modules": True})
 
 
 class Encoded(NamedTuple):
@@ -37,60 +47,119 @@ class Encoded(NamedTuple):
 
 
 class Encoder:
-    """Turns normalised text into vectors. The weights load when the cache first misses."""
+    """Turns texts into vectors. The weights load when the cache first misses.
+
+    `bfloat16` is for encoding a training set, and applies only on a CPU that has it.
+    """
 
     def __init__(
         self,
         source: Pretrained = DEFAULT_ENCODER,
         device: torch.device | None = None,
         cache: Cache | None = None,
+        bfloat16: bool = False,
     ) -> None:
         self.source = source
         self.device = device or torch.device("cpu")
         self.cache = cache or MemoryCache()
-        self._transformer: Transformer | None = None
+        self.bfloat16 = bfloat16 and self.device.type == "cpu" and has_bfloat16()
+        self._model: _Pooled | _AllModules | None = None
 
-    def load(self) -> Transformer:
-        if self._transformer is None:
+    def load(self) -> "_Pooled | _AllModules":
+        if self._model is None:
             with LOADING:
-                self._transformer = self._transformer or Transformer(
-                    self.source, "AutoModel", self.device
+                self._model = self._model or (
+                    _AllModules(self.source, self.device)
+                    if self.source.all_modules
+                    else _Pooled(self.source, self.device, self.bfloat16)
                 )
-        return self._transformer
+        return self._model
 
-    @cached_property
-    def _sentence_model(self) -> SentenceModel:
-        if not self.source.all_modules:
-            return read_pooling_only(self.source.folder())
-        with LOADING:
-            model = read_sentence_model(self.source.folder(), self.source.name)
-        model.head.to(self.device)
-        return model
-
-    @cached_property
+    @property
     def max_tokens(self) -> int:
-        return self._sentence_model.max_tokens or self.load().max_tokens
+        return self.load().max_tokens
 
     def encode(self, texts: Sequence[str], progress: Progress | None = None) -> Encoded:
-        name = f"{self.source} with all modules" if self.source.all_modules else str(self.source)
-        rows = np.stack(cached_rows(self.cache, name, texts, lambda new: self._rows(new, progress)))
+        def compute(new: list[str]) -> Iterator[tuple[list[int], np.ndarray]]:
+            model, done = self.load(), 0
+            for start in range(0, len(new), _TEXTS_AT_ONCE):
+                part = new[start : start + _TEXTS_AT_ONCE]
+                part = [text[: model.max_tokens * _CHARACTERS_A_TOKEN] for text in part]
+                for positions, vectors, tokens in model.batches(part):
+                    unit = torch.nn.functional.normalize(vectors.float(), dim=1).cpu()
+                    rows = np.column_stack([unit, tokens.cpu() >= model.max_tokens])
+                    rows[[not part[at] for at in positions]] = 0
+                    yield [start + at for at in positions], rows
+                    done += len(positions)
+                    if progress:
+                        progress(done, len(new))
+
+        name = f"{self.source}{' with all modules' * self.source.all_modules}"
+        rows = np.stack(cached_rows(self.cache, name + " bfloat16" * self.bfloat16, texts, compute))
         return Encoded(rows[:, :-1], rows[:, -1] > 0)
 
-    def _rows(
-        self, texts: list[str], progress: Progress | None
-    ) -> Iterator[tuple[list[int], np.ndarray]]:
-        """Each row is a text's vector, then its cut flag."""
-        transformer, model, limit = self.load(), self._sentence_model, self.max_tokens
-        batch_tokens = 1024 if self.device.type == "cpu" else 32_768
-        done = 0
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            part = [text[: limit * _CHARACTERS_A_TOKEN] for text in texts[start:][:_TEXTS_AT_ONCE]]
-            tokens = transformer.tokenize([model.text(text) for text in part], max_length=limit)
-            for positions, output, mask in transformer.run(tokens, batch_tokens, None):
-                vectors = model.vectors(output.last_hidden_state, mask)
-                rows = torch.cat([vectors, mask.sum(1, keepdim=True) >= limit], 1).cpu().numpy()
-                rows[[not part[at] for at in positions]] = 0
-                yield [start + at for at in positions], rows
-                done += len(positions)
-                if progress:
-                    progress(done, len(texts))
+
+Batch = tuple[list[int], Tensor, Tensor]
+"""Some texts' positions, their vectors and their lengths in tokens."""
+
+
+class _Pooled:
+    """A transformer and its pooling. Batching by token count beats sentence-transformers' speed."""
+
+    def __init__(self, source: Pretrained, device: torch.device, bfloat16: bool) -> None:
+        self.transformer = Transformer(source, "AutoModel", device)
+        if device.type == "cpu":  # the fused kernel is slower on texts as short as posts
+            self.transformer.model.set_attn_implementation("eager")
+        if bfloat16:
+            self.transformer.model.bfloat16()
+        folder = self.transformer.folder
+        self.max_tokens = _json(folder / "sentence_bert_config.json").get("max_seq_length") or 256
+        pooling = _json(folder / "1_Pooling" / "config.json")
+        self._first = pooling.get("pooling_mode_cls_token") or pooling.get("pooling_mode") == "cls"
+
+    def batches(self, texts: list[str]) -> Iterator[Batch]:
+        tokens = self.transformer.tokenize(texts, max_length=self.max_tokens)
+        batch_tokens = 1024 if self.transformer.device.type == "cpu" else 32_768
+        for positions, output, mask in self.transformer.run(tokens, batch_tokens, None):
+            states = output.last_hidden_state.float()
+            pooled = states[:, 0] if self._first else (mask[:, None].to(states) @ states)[:, 0]
+            yield positions, pooled, mask.sum(1)
+
+
+class _AllModules:
+    """Any other encoder, run by sentence-transformers with its prompt and its Dense modules."""
+
+    _TEXTS = 256
+
+    def __init__(self, source: Pretrained, device: torch.device) -> None:
+        from sentence_transformers import SentenceTransformer
+
+        folder = source.folder()
+        try:
+            self._model = SentenceTransformer(
+                str(folder),
+                device=str(device),
+                local_files_only=True,
+                trust_remote_code=False,
+                model_kwargs={"dtype": torch.float32, "use_safetensors": True},
+            )
+        except Exception as error:  # each kind of file is read by a library with its own errors
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            raise CheckpointError(
+                f"{source.name} cannot be used as an encoder: {cause}. Choose another encoder."
+            ) from error
+        self.max_tokens: int = min(self._model.max_seq_length or 8_192, 8_192)
+
+    def batches(self, texts: list[str]) -> Iterator[Batch]:
+        order = sorted(range(len(texts)), key=lambda at: len(texts[at]))
+        for start in range(0, len(order), self._TEXTS):
+            positions = order[start : start + self._TEXTS]
+            with LOADING:  # its tokenizer cannot be shared between threads
+                rows = self._model.encode([texts[at] for at in positions], output_value=None)
+            vectors = torch.stack([row["sentence_embedding"] for row in rows])
+            tokens = torch.stack([row["attention_mask"].sum() for row in rows])
+            yield positions, vectors[:, : self._model.truncate_dim], tokens
+
+
+def _json(path: Path) -> dict[str, Any]:
+    return json.loads(path.read_bytes()) if path.exists() else {}

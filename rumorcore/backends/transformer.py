@@ -30,8 +30,7 @@ class Pretrained(BaseModel):
     name: str
     revision: str | None = None
     all_modules: bool = False
-    """For an encoder: whether its prompt and the modules after its pooling apply. They do not in
-    the first release's checkpoints."""
+    """For an encoder: whether it has more than a transformer and its pooling, such as a prompt."""
 
     @classmethod
     def named(cls, written: str) -> "Pretrained":

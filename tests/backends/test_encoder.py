@@ -31,7 +31,7 @@ def test_batches_keep_to_their_token_budget():
 def test_a_vector_does_not_depend_on_its_batch(encoder):
     def fresh(texts):
         alone = Encoder()
-        alone._transformer = encoder.load()
+        alone._model = encoder.load()
         return alone.encode(texts)
 
     together = fresh(["the bridge fell", "", "a somewhat longer text than that", "word " * 300])

@@ -6,14 +6,13 @@ import shutil
 import numpy as np
 import pytest
 
-from rumorcore.backends.encoder import Encoder, encoder_named
+from rumorcore.backends.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, Encoder, encoder_named
 from rumorcore.backends.transformer import Pretrained
 from rumorcore.core.errors import CheckpointError
 from tests.release import STORED
 
 TEXTS = ["the bridge is fake", "police", "is it true that the bridge fell " * 30]
 POOLING, WHOLE = "1_Pooling/config.json", "config_sentence_transformers.json"
-MODULES = json.loads((STORED / "encoder" / "modules.json").read_bytes())
 
 
 def changed(tmp_path, files):
@@ -26,10 +25,6 @@ def changed(tmp_path, files):
     return folder
 
 
-def pooled(mode):
-    return {"modules.json": MODULES[:2], POOLING: {"embedding_dimension": 8, "pooling_mode": mode}}
-
-
 @pytest.mark.parametrize(
     "files",
     [
@@ -37,9 +32,8 @@ def pooled(mode):
         {POOLING: {"word_embedding_dimension": 8, "pooling_mode_cls_token": True}},
         {WHOLE: {"prompts": {"query": "query: "}, "truncate_dim": 4}},
         {"modules.json": None, WHOLE: None, "sentence_bert_config.json": None},
-        pooled(["max", "mean_sqrt_len_tokens", "weightedmean", "lasttoken", "mean"]),
     ],
-    ids=["prompt and Dense", "first token", "no default prompt", "plain transformer", "poolings"],
+    ids=["prompt and Dense", "first token", "no default prompt", "plain transformer"],
 )
 def test_vectors_are_those_of_sentence_transformers(tmp_path, files):
     from sentence_transformers import SentenceTransformer
@@ -58,24 +52,18 @@ def test_the_two_readings_of_one_folder_share_no_cached_vector():
     assert [encoder.encode(TEXTS).vectors.shape[1] for encoder in (new, old)] == [6, 8]
 
 
-@pytest.mark.parametrize(
-    ("files", "cause"),
-    [
-        ({"modules.json": [*MODULES, {"path": "3", "type": "other.Dense"}]}, "other.Dense module"),
-        ({"modules.json": MODULES[1:]}, "modules are Pooling, Dense"),
-        ({"2_Dense/model.safetensors": None}, "no model.safetensors"),
-        ({"2_Dense/model.safetensors": "cut"}, "damaged"),
-        ({POOLING: {"include_prompt": False}}, "leaves out its prompt"),
-    ],
-)
-def test_what_would_be_misread_is_refused_by_name(tmp_path, files, cause):
-    with pytest.raises(CheckpointError, match=f"tiny-encoder cannot be used .*{cause}"):
-        encoder_named(changed(tmp_path, files))
-
-
-@pytest.mark.parametrize("name", ["model.safetensors", "tokenizer.json"])
-def test_a_cut_file_gets_one_message(tmp_path, name):
+@pytest.mark.parametrize("name", ["model.safetensors", "2_Dense/model.safetensors"])
+def test_a_cut_file_is_refused_by_name(tmp_path, name):
     file = changed(tmp_path, {}) / name
-    file.write_bytes(file.read_bytes()[:2_000])
-    with pytest.raises(CheckpointError, match="download it again"):
-        Encoder(encoder_named(file.parent)).load()
+    file.write_bytes(file.read_bytes()[:200])
+    with pytest.raises(CheckpointError, match="tiny-encoder cannot be used"):
+        Encoder(encoder_named(tmp_path / "tiny-encoder")).load()
+
+
+@pytest.mark.parametrize("source", [DEFAULT_ENCODER, MULTILINGUAL_ENCODER])
+def test_the_built_in_encoders_match_sentence_transformers(source):
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(str(source.folder()), device="cpu")
+    found = Encoder(encoder_named(source.name)).encode(TEXTS).vectors
+    np.testing.assert_allclose(found, model.encode(TEXTS, normalize_embeddings=True), atol=1e-5)

@@ -57,6 +57,11 @@ CORPORA = {
         "twitter-threads", "Twitter15 and Twitter16 of Ma, Gao and Wong, 2017", "Not stated"
     ),
     "covid-threads": _lines("covid-threads", "Cheng et al., 2021, labelled by its authors", "MIT"),
+    "weibo": _lines(
+        "threads-zh-weibo", "Song et al., 2018, labelled by Weibo's moderators", "Not stated"
+    ),
+    "belief": _lines("threads-belief", "Jiang et al., 2020, labelled by two coders", "Not stated"),
+    "ru-stance": _lines("threads-ru-stance", "Lozhnikov et al., 2018", "Not stated"),
     "rumoureval": Entry(
         ("rumoureval-2019-training-data",),
         load_rumoureval,
