@@ -4,18 +4,20 @@ Its hidden states know more than its three outputs, so the trained readers are h
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import accumulate
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from torch import Tensor
 
 from rumorcore.backends.cache import Cache, MemoryCache, cached_rows
 from rumorcore.backends.deberta import PackedDeberta, is_deberta_v3
-from rumorcore.backends.mapped_deberta import load_mapped_deberta
-from rumorcore.backends.onednn import has_bfloat16, use_bfloat16
+from rumorcore.backends.onednn import has_bfloat16
 from rumorcore.backends.transformer import LOADING, Pretrained, Progress, Transformer
 from rumorcore.core.errors import CheckpointError
 
@@ -27,7 +29,10 @@ MULTILINGUAL_BASE = Pretrained(
     name="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
 )
-_STORED_AS_FLOAT16 = (ENGLISH_BASE, MULTILINGUAL_BASE)
+ENGLISH_LARGE = Pretrained(
+    name="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    revision="b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+)
 MOST_TOKENS = 512
 _OUTPUT_NAMES = (("entail", "support"), ("contradict", "refut"), ("neutral", "not enough"))
 _CPU_BATCH_TOKENS = 768  # larger batches are no faster, and hold every layer's states
@@ -120,7 +125,7 @@ class PairModel:
 
 class _LoadedPairModel:
     def __init__(self, source: Pretrained, device: torch.device, bfloat16: bool) -> None:
-        load = load_mapped_deberta if source in _STORED_AS_FLOAT16 else None
+        load = partial(_load_for_cpu, bfloat16=bfloat16) if device.type == "cpu" else None
         self.transformer = Transformer(source, "AutoModelForSequenceClassification", device, load)
         model = self.transformer.model
         names = model.config.id2label
@@ -135,13 +140,7 @@ class _LoadedPairModel:
                 f"{source.name} is not an inference model: its outputs are "
                 f"{', '.join(names.values())}, not entailment, contradiction and neutral."
             )
-        self._packed: Callable[[list[list[int]]], list[Outputs]] | None = None
-        if device.type == "cpu" and is_deberta_v3(model):
-            self._packed = PackedDeberta(model)
-        else:
-            model.config.output_hidden_states = True
-        if bfloat16:
-            use_bfloat16(model.base_model)
+        model.config.output_hidden_states = True
 
     def rows(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, np.ndarray]]:
         """Yield (position, row), in any order."""
@@ -154,9 +153,9 @@ class _LoadedPairModel:
 
     def _run(self, tokens: dict[str, list[list[int]]]) -> Iterator[tuple[int, Outputs]]:
         sequences = tokens["input_ids"]
-        if self._packed:
+        if isinstance(self.transformer.model, PackedDeberta):
             for positions in _consecutive_batches([len(sequence) for sequence in sequences]):
-                outputs = self._packed([sequences[at] for at in positions])
+                outputs = self.transformer.model([sequences[at] for at in positions])
                 yield from zip(positions, outputs, strict=True)
             return
         on_cpu = self.transformer.device.type == "cpu"
@@ -175,6 +174,20 @@ class _LoadedPairModel:
         means = torch.stack([shares @ layers[depth * 2 // 3], shares @ layers[depth - 1]], dim=1)
         row = [logits[self._order], sizes[1:], first.flatten(), means.flatten()]
         return torch.cat(row).cpu().numpy()
+
+
+def _load_for_cpu(folder: Path, bfloat16: bool, **options: Any) -> tuple[Any, Any]:
+    """Stands in for `from_pretrained` with `output_loading_info`."""
+    from transformers import AutoConfig, AutoModelForSequenceClassification
+
+    config, weights = (
+        AutoConfig.from_pretrained(folder, trust_remote_code=False),
+        folder / "model.safetensors",
+    )
+    if not (is_deberta_v3(config) and weights.exists()):
+        return AutoModelForSequenceClassification.from_pretrained(folder, **options)
+    dtype = torch.bfloat16 if bfloat16 else torch.float32
+    return PackedDeberta(config, load_file(weights), dtype), {"missing_keys": []}
 
 
 def _owners(encoding: Any, pair: Pair) -> Tensor:
