@@ -15,8 +15,9 @@ from components.navigation import go_to
 from components.review import RATING_STYLES, RATING_WORDS
 from rumorcore.core.text.wording import counted
 from rumorcore.desk import Listing
-from rumorcore.desk.json_lines import export_lines, import_lines
+from rumorcore.desk.json_lines import export_lines
 from rumorcore.desk.store import UNRATED
+from rumorcore.service.cases import import_desk
 
 _A_PAGE = 10
 _KINDS = {
@@ -69,8 +70,8 @@ def export_and_import() -> None:
         uploads = intake.dropped("Import", "desk-import", about)
         if uploads:
             with guarded():
-                lines = (line for upload in uploads for line in io.BytesIO(upload.content))
-                st.session_state["desk-imported"] = import_lines(desk, lines)
+                files = (io.BytesIO(upload.content) for upload in uploads)
+                st.session_state["desk-imported"] = import_desk(desk, files)[0]
                 st.rerun()
         if (added := st.session_state.pop("desk-imported", None)) is not None:
             st.success(f"Imported {counted(added, 'new case')}.")

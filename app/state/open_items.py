@@ -97,7 +97,7 @@ class OpenCase(OpenItem):
 
     @property
     def claim(self) -> Claim:
-        return edits.claim_of(self.case)
+        return self.case.to_claim()
 
     @property
     def review(self) -> Review:

@@ -1,25 +1,23 @@
-import sys
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from pydantic import ValidationError
 from typer import Argument, Option
 
 from rumorcore.cli import options
-from rumorcore.cli.console import progress, say
+from rumorcore.cli.console import progress, say, show
 from rumorcore.core import Claim, Evidence, Prediction, Review, limits
-from rumorcore.core.errors import InputError, OutputError, RumorcoreError
+from rumorcore.core.errors import InputError, RumorcoreError
 from rumorcore.core.fields import to_day
-from rumorcore.core.outputs import check_output, write_file
 from rumorcore.core.review import SeparateClaim
 from rumorcore.core.text.claims import offered_claims
-from rumorcore.core.text.terminal import escaped, printable
+from rumorcore.core.text.terminal import printable
 from rumorcore.evidence.origins import origin_of
 from rumorcore.ingest.articles import read_article
 from rumorcore.ingest.links import is_link, read_page
+from rumorcore.service import cases
 
 if TYPE_CHECKING:
     from rumorcore.verify.predictor import Predictor
@@ -44,7 +42,7 @@ def check(
     ] = None,
     speaker: Annotated[str | None, Option(help="Who made the claim.")] = None,
     split: Annotated[
-        bool, Option("--split", help="Check each statement of the post as a claim of its own.")
+        bool, Option("--split", help="Leave out greetings and questions, even around one claim.")
     ] = False,
     parts: Annotated[
         list[str] | None,
@@ -60,21 +58,28 @@ def check(
     device: options.Device = "auto",
     encoding: options.Encoding = "utf-8",
 ) -> None:
-    """Check one claim against articles. Each file or link is one passage, in order.
+    """Check a claim against articles. A post that makes several gets a verdict on each.
 
     Example: rumorcore check "The bridge has collapsed." --evidence story.html --evidence note.pdf
     """
     sources = evidence or []
     limits.PASSAGES.check(len(sources))
     case = Claim(claim=claim, speaker=speaker, evidence=[], as_of=_day(as_of))
-    if separate := _separate_claims(claim, split, parts or []):
-        case = case.replace(review=Review(claims=separate))
+    for part in parts or ():
+        Claim(claim=part, evidence=[])  # an empty or overlong one is refused before any work
+    if chosen := [SeparateClaim(text=part) for part in parts or ()] or (
+        split and offered_claims(claim)
+    ):
+        case = case.replace(review=Review(claims=chosen))
     if save:
-        check_output(save, [*sources, library])
-        if not overwrite:
-            _keep_reviewed(save)
+        cases.guard_case_file(save, case, [*sources, library], overwrite)
     if not sources and not find:
         raise InputError("The claim has no evidence. Give an --evidence FILE or LINK, or --find.")
+
+    for own in [] if parts else cases.claims_of(case):
+        say(f"{'Claim' if own.enabled else 'Not checked (--part adds it)'}: {own.text}")
+    if not cases.claims_to_check(case):
+        raise InputError("The post states nothing to check. Word its claim with --part.")
 
     passages = list(_passages(sources, encoding))
     if not passages and not find:
@@ -87,7 +92,7 @@ def check(
     if find:
         case = _with_found(case, library, predictor)
     if save:
-        write_file(save, f"{case.to_json()}\n", sources)
+        cases.save_case_file(save, case, sources, overwrite)
         say(f"Wrote {save}.")
     if not any(piece.in_use for piece in case.evidence):
         raise InputError(
@@ -95,56 +100,20 @@ def check(
             "claim is true. Give an --evidence FILE or LINK."
         )
 
-    claims = [case.separate(own.text) for own in separate if own.enabled] or [case]
+    claims = cases.claims_to_check(case)
     with progress("Reading") as shown:
         predictions = predictor.predict(claims, shown)
     for own, prediction in zip(claims, predictions, strict=True):
-        sys.stdout.write(
-            f"{escaped(prediction.to_json())}\n" if style == "jsonl" else _table(own, prediction)
-        )
+        show(prediction.to_json() if style == "jsonl" else _table(own, prediction))
     raise typer.Exit(1 if len(passages) < len(sources) else 0)
 
 
 def _day(written: str | None) -> date | None:
     if written is None:
         return None
-    # A bare year would be taken for a count of seconds.
-    day = None if written.strip().isdigit() else to_day(written)
-    if day is None:
+    if (day := to_day(written)) is None:
         raise InputError(f"--as-of takes one clear day, such as 2026-03-01, not '{written}'.")
     return day
-
-
-def _separate_claims(post: str, split: bool, parts: list[str]) -> list[SeparateClaim]:
-    """The claims that the user asked to have checked apart. Otherwise they are only offered."""
-    for part in parts:
-        Claim(claim=part, evidence=[])  # an empty or overlong one is refused before any work
-    if parts:
-        return [SeparateClaim(text=part) for part in parts]
-    offered = offered_claims(post)
-    if split:
-        for own in offered:
-            say(f"{'Claim' if own.enabled else 'Not checked (--part adds it)'}: {own.text}")
-        return offered
-    if (count := sum(own.enabled for own in offered)) > 1:
-        say(
-            f"This post makes {count} statements, and is checked as one. Add --split for a verdict "
-            "on each, or word them yourself with --part."
-        )
-    return []
-
-
-def _keep_reviewed(path: Path) -> None:
-    """Running a check again replaces its case, but not once someone has worked on it."""
-    if not path.is_file():
-        return
-    try:
-        review = Claim.model_validate_json(path.read_bytes()).review or Review()
-        replaceable = review == Review(claims=review.claims)
-    except (ValidationError, InputError, OSError):
-        replaceable = not path.stat().st_size
-    if not replaceable:
-        raise OutputError(f"{path} holds other work. Choose another name, or add --overwrite.")
 
 
 def _passages(sources: list[str], encoding: str) -> Iterator[Evidence]:
@@ -188,6 +157,4 @@ def _about(piece: Evidence) -> str:
 def _table(claim: Claim, prediction: Prediction) -> str:
     from rumorcore.cli.prediction_lines import table_lines
 
-    return printable(
-        "\n".join([" ".join(claim.claim.split()), *table_lines(prediction, "  "), "", ""])
-    )
+    return printable("\n".join([" ".join(claim.claim.split()), *table_lines(prediction, "  "), ""]))

@@ -1,5 +1,3 @@
-import os
-import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -7,9 +5,11 @@ from typing import Annotated
 import platformdirs
 from typer import Argument, Option, Typer
 
-from rumorcore.cli.console import say
-from rumorcore.desk import Desk, DeskError
-from rumorcore.desk.json_lines import export_lines, import_lines
+from rumorcore.cli import options
+from rumorcore.cli.console import say, show
+from rumorcore.core.settings import load_settings
+from rumorcore.desk import Desk
+from rumorcore.service import cases
 
 desk = Typer(help="Export or import the cases that the app keeps.", no_args_is_help=True)
 
@@ -18,31 +18,44 @@ DeskPath = Annotated[
 ]
 
 
-def _default_path() -> Path:
-    named = os.environ.get("RUMORCORE_DESK")
-    return Path(named) if named else platformdirs.user_data_path("rumorcore") / "desk.sqlite"
+def _path(given: Path | None = None) -> Path:
+    return (
+        load_settings(desk=given).desk or platformdirs.user_data_path("rumorcore") / "desk.sqlite"
+    )
 
 
 @desk.command()
 def path() -> None:
     """Say where your desk is: RUMORCORE_DESK, or else a file in your data folder."""
-    print(_default_path())
+    show(str(_path()))
 
 
 @desk.command()
-def export(file: DeskPath = None) -> None:
-    """Write every case, one a line. For example: rumorcore desk export > cases.jsonl"""
-    with closing(Desk(file or _default_path())) as opened:
-        if opened.path and not opened.path.exists():
-            raise DeskError(f"There is no desk at {opened.path}. Name one with --desk.")
-        sys.stdout.writelines(export_lines(opened))
+def export(
+    file: DeskPath = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Write this file, whole or not at all.")
+    ] = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Write every case, one a line. For example: rumorcore desk export --out cases.jsonl"""
+    with closing(Desk(_path(file))) as opened:
+        if out:
+            cases.back_up_desk(opened, out, overwrite)
+            say(f"Wrote {out}.")
+        else:
+            for line in cases.export_desk(opened):
+                show(line, end="")
 
 
 @desk.command("import")
 def import_(
-    cases: Annotated[Path, Argument(exists=True, dir_okay=False, help="What `export` wrote.")],
+    exported: Annotated[
+        Path, Argument(metavar="CASES", exists=True, dir_okay=False, help="What `export` wrote.")
+    ],
     file: DeskPath = None,
 ) -> None:
     """Add the cases that the desk lacks. For example: rumorcore desk import cases.jsonl"""
-    with closing(Desk(file or _default_path())) as opened, cases.open("rb") as lines:
-        say(f"Added {import_lines(opened, lines):,} to {opened.path}.")
+    with closing(Desk(_path(file))) as opened, exported.open("rb") as lines:
+        added, notes = cases.import_desk(opened, [lines])
+        say("\n".join([*notes, f"Added {added:,} to {opened.path}."]))

@@ -1,7 +1,8 @@
 """Cascades, claims and predictions, with their limits and errors."""
 
 from rumorcore.core.cascade import Cascade
-from rumorcore.core.claim import Claim, Evidence
+from rumorcore.core.claim import Claim
+from rumorcore.core.passage import Evidence
 from rumorcore.core.post import Attachment, Post, User
 from rumorcore.core.prediction import Notice, Prediction
 from rumorcore.core.review import Quote, Review

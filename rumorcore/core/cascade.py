@@ -6,10 +6,14 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from rumorcore.core import limits
-from rumorcore.core.claim import Claim, Evidence, evidence_list
+from rumorcore.core.claim import Claim
 from rumorcore.core.errors import InputError
 from rumorcore.core.fields import Id, OptionalText
+from rumorcore.core.identity import digest
+from rumorcore.core.judgements import Material
+from rumorcore.core.passage import Evidence, evidence_list
 from rumorcore.core.post import Post, User
+from rumorcore.core.review import Review
 from rumorcore.core.stored import Stored
 from rumorcore.core.tree import build_tree, id_order
 
@@ -29,8 +33,6 @@ class Cascade(Stored):
     """The source post reworded as a claim, to be checked in its place."""
     speaker: OptionalText = None
     evidence: list[Evidence] = Field(default_factory=list)
-    notes: list[str] = Field(default_factory=list, exclude=True, init=False)
-    """What had to be mended to make a tree. Not stored."""
 
     _evidence_list = field_validator("evidence", mode="before")(evidence_list)
 
@@ -50,11 +52,6 @@ class Cascade(Stored):
             for post in posts
         ]
 
-    @model_validator(mode="before")
-    @classmethod
-    def _ignore_given_notes(cls, data: Any) -> Any:
-        return {**data, "notes": []} if isinstance(data, dict) else data
-
     @model_validator(mode="after")
     def _make_canonical(self) -> Self:
         limits.CLAIM_CHARACTERS.check(len(self.claim or ""))
@@ -63,12 +60,22 @@ class Cascade(Stored):
         users = {user.id: user for user in sorted(self.users, key=lambda u: len(repr(u)))}
         self.users[:] = [users[user_id] for user_id in sorted(users, key=id_order)]
         self.follows[:] = sorted({(a, b) for a, b in self.follows if a != b})
-        return self
+        return self._with_settled(self.review)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Cascade) and self.to_json() == other.to_json()
+    @property
+    def key(self) -> str:
+        """Its id by content, which new replies and a reworded claim leave as it is."""
+        first = next((post for post in self.posts if not post.missing), self.source)
+        return digest(self.id, self.source.id, first.key)
 
-    __hash__ = None  # type: ignore[assignment]
+    @property
+    def wording(self) -> str:
+        """The claim that is judged: the source post, unless it was reworded."""
+        return self.claim or self.text[: limits.CLAIM_CHARACTERS.most]
+
+    @property
+    def material(self) -> Material:
+        return Material(self.wording, self.evidence, self.posts)
 
     @property
     def source(self) -> Post:
@@ -114,8 +121,13 @@ class Cascade(Stored):
         return {post.user: named.get(post.user) or post.user for post in self.posts if post.user}
 
     def replace(self, **fields: Any) -> "Cascade":
-        """A validated copy with some fields changed."""
-        return Cascade(**{**dict(self), **fields})
+        """A validated copy with some fields changed. The tree is built again only if it changed."""
+        if fields.keys() & {"posts", "users", "follows"}:
+            return Cascade(**{**dict(self), **fields})
+        review = fields.pop("review", self.review)
+        checked = Cascade(posts=[self.source], **fields)
+        changed = self.model_copy(update={own: getattr(checked, own) for own in [*fields, "notes"]})
+        return changed._with_settled(None if review is None else Review.model_validate(review))
 
     def rooted_at(self, post_id: str) -> "Cascade":
         """The branch below a post, as a cascade of its own."""
@@ -153,16 +165,24 @@ class Cascade(Stored):
         """With this wording of its source post, and this evidence."""
         return self.replace(claim=claim.claim, speaker=claim.speaker, evidence=claim.evidence)
 
-    def as_claim(self) -> Claim | None:
-        """The source post as a claim, where there is evidence to check it against."""
-        wording = self.claim or self.text[: limits.CLAIM_CHARACTERS.most]
-        if not wording.strip() or not any(piece.in_use for piece in self.evidence):
-            return None
+    def to_claim(self) -> Claim:
+        """The source post as a claim, finished or not, with the review of all but the posts."""
+        review = self.review or Review()
+        on_claim = {
+            "stances": {},
+            "quotes": [quote for quote in review.quotes if quote.post is None],
+            "lapsed": [judgement for judgement in review.lapsed if judgement.post is None],
+        }
         return Claim(
             id=self.id,
-            claim=wording,
+            claim=self.wording,
             speaker=self.speaker,
             evidence=self.evidence,
             as_of=self.as_of,
-            review=self.review,
+            review=review.model_copy(update=on_claim),
         )
+
+    def as_claim(self) -> Claim | None:
+        """The source post as a claim, if it has words and there is evidence to check them on."""
+        is_ready = self.wording.strip() and any(piece.in_use for piece in self.evidence)
+        return self.to_claim() if is_ready else None

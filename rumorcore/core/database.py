@@ -2,13 +2,17 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from rumorcore.core.errors import RumorcoreError
 
+Step = str | Callable[[sqlite3.Connection], object]
+"""One step of a migration: a statement, or a function for what SQL cannot do."""
+
+_OLDEST_SQLITE = (3, 34)  # the first with the trigram tokenizer
 _FAILURES = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Close that program, and try again.",
     sqlite3.SQLITE_FULL: "is full. Free some space or delete something, and try again.",
@@ -26,14 +30,17 @@ class Layout:
     noun: str
     """What messages call it, such as "desk"."""
     application_id: int
-    migrations: Sequence[Sequence[str]]
+    migrations: Sequence[Sequence[Step]]
     """Version N has had the first N. Add one, and never change one that is released."""
     error: type[RumorcoreError]
-    lock_wait_seconds: float = 2.0
+    lock_wait_seconds: float = 10.0
 
 
 class Database:
-    """One connection, opened when first needed, which any thread may use."""
+    """One connection, opened when first needed, which any thread may use.
+
+    The file is in SQLite's WAL mode, so a writer never shuts readers out.
+    """
 
     def __init__(self, layout: Layout, path: Path | None, most_bytes: int | None = None) -> None:
         self.layout = layout
@@ -53,6 +60,8 @@ class Database:
                     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     self._version(connection)
                     yield connection
+                if write:  # so that the file alone is a full backup, even after a kill
+                    connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
             except (sqlite3.Error, OSError) as error:
                 if self.path:
                     self.close()  # the file may have been replaced by the next try
@@ -61,6 +70,12 @@ class Database:
                 failure = worded.format(noun=self.layout.noun, error=error)
                 raise self.layout.error(f"{self.name} {failure}") from error
 
+    def empty_log(self) -> None:
+        """Clear the write-ahead log, which holds copies of what was deleted."""
+        with self._lock, suppress(sqlite3.Error):  # the last program to close the file clears it
+            if self._connection:
+                self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         with self._lock:
             if self._connection:
@@ -68,6 +83,11 @@ class Database:
                 self._connection = None
 
     def _connect(self) -> sqlite3.Connection:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise self.layout.error(
+                f"A {self.layout.noun} needs SQLite 3.34 or later, and this Python has "
+                f"{sqlite3.sqlite_version}. Upgrade SQLite, or install a newer Python."
+            )
         if self.path:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         connection = sqlite3.connect(
@@ -83,6 +103,7 @@ class Database:
                 (page,) = connection.execute("PRAGMA page_size").fetchone()
                 connection.execute(f"PRAGMA max_page_count = {self._most_bytes // page}")
             if self._version(connection) < len(self.layout.migrations):
+                connection.execute("PRAGMA journal_mode = WAL")
                 self._migrate(connection)
         except BaseException:
             connection.close()
@@ -108,7 +129,10 @@ class Database:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
             for migration in self.layout.migrations[self._version(connection) :]:
-                for statement in migration:
-                    connection.execute(statement)
+                for step in migration:
+                    if callable(step):
+                        step(connection)
+                    else:
+                        connection.execute(step)
             connection.execute(f"PRAGMA application_id = {self.layout.application_id}")
             connection.execute(f"PRAGMA user_version = {len(self.layout.migrations)}")

@@ -19,7 +19,7 @@ from pydantic_core import PydanticUseDefault
 
 from rumorcore.core.errors import InputError, Remedy
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NON_RUMOR = "non-rumor"
 CLAIM_LABELS = ("true", "false", "unverified")
 CASCADE_LABELS = (NON_RUMOR, *CLAIM_LABELS)
@@ -30,6 +30,7 @@ _LABEL_SPELLINGS = {label: label for label in CLAIM_LABELS} | dict.fromkeys(
     ("nonrumor", "nonrumour", "nonrumors", "nonrumours", "notarumor", "notarumour"), NON_RUMOR
 )
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d{2,3}", re.IGNORECASE)
+_FEWEST_SECONDS = 1e8  # since 1970. No post is older than 1973
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TWITTER_TIME = re.compile(r"\w{3} \w{3} \d\d \d\d:\d\d:\d\d \+0000 \d{4}")
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})[/.-](\d{1,2})[/.-](?:\d{4}|\d{2})(?!\d)")
@@ -135,6 +136,8 @@ def _parse_time(written: str, order: DateOrder | None) -> datetime:
             return datetime.fromtimestamp(round((number - 25_569) * 86_400), UTC)
         if number <= 0:
             return datetime.min
+        if number < _FEWEST_SECONDS:
+            raise ValueError("a year, a month or a count")
         return datetime.fromtimestamp(number / 1000 if number > 1e11 else number, UTC)
     if _TWITTER_TIME.fullmatch(written):  # ten times quicker than the general parser
         return parsedate_to_datetime(written)
@@ -208,7 +211,7 @@ def _default_if_unfit(value: Any, validate: ValidatorFunctionWrapHandler) -> Any
 
 
 IGNORED_IF_UNFIT = WrapValidator(_default_if_unfit)
-"""For a key that version 1 files were free to use for something else, and must still open with."""
+"""For an optional key that other tools also use, with another meaning."""
 
 Text = Annotated[str, BeforeValidator(to_text)]
 OptionalText = Annotated[str | None, BeforeValidator(_optional_text)]

@@ -24,6 +24,7 @@ class Limit:
 DOCUMENT_BYTES = Limit(
     50 * MB, "50 MB a document or line", "Split it, or save it as JSON Lines with one item a line."
 )
+COLLECTION_BYTES = Limit(1_000 * MB, "1,000 MB a collection", "Load its files into Triage instead.")
 UNPACKED_BYTES = Limit(200 * MB, "200 MB unpacked", "Pack fewer threads at a time.")
 WORKBOOK_BYTES = Limit(50 * MB, "50 MB unpacked from a workbook", "Save it as CSV, or split it.")
 CELLS = Limit(

@@ -18,16 +18,47 @@ Inputs = Iterable[str | os.PathLike[str] | None]
 """What a command reads. Whatever is no file or folder, such as a link or None, is ignored."""
 
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_DATABASE_START = b"SQLite format 3\0"
 
 
-def write_file(path: Path, content: str | bytes, inputs: Inputs = ()) -> None:
-    """Write or replace a file, as `writing` does. Text is saved as UTF-8."""
-    with writing(path, inputs) as file:
+def guard_outputs(paths: Iterable[Path | None], inputs: Inputs = (), *, overwrite: bool) -> None:
+    """Refuse to write where something would be lost. Every command calls it before its slow work.
+
+    Args:
+        paths: The files that will be written. None is skipped.
+        inputs: What the command reads. No input is ever replaced, and nor is a desk or a library.
+        overwrite: Whether any other file may be replaced.
+    """
+    inputs, seen = list(inputs), set()
+    for path in filter(None, paths):
+        check_output(path, inputs)
+        _check_replaceable(path, overwrite)
+        if path.resolve() in seen and not is_stream(path):
+            raise OutputError(f"{path} is named for two outputs. Give each a name of its own.")
+        seen.add(path.resolve())
+
+
+def _check_replaceable(path: Path, overwrite: bool) -> None:
+    if not path.is_file():
+        return
+    with write_errors(path), path.open("rb") as file:
+        start = file.read(len(_DATABASE_START))
+    if start == _DATABASE_START:
+        raise OutputError(f"{path} is a database, such as a desk or library. Choose another name.")
+    if start and not overwrite:
+        raise OutputError(f"{path} already exists. Choose another name, or add --overwrite.")
+
+
+def write_file(
+    path: Path, content: str | bytes, inputs: Inputs = (), *, overwrite: bool = True
+) -> None:
+    """Write a file whole or not at all, as `writing` does. Text is saved as UTF-8."""
+    with writing(path, inputs, overwrite=overwrite) as file:
         file.write(content.encode() if isinstance(content, str) else content)
 
 
 @contextmanager
-def writing(path: Path, inputs: Inputs = ()) -> Iterator[BinaryIO]:
+def writing(path: Path, inputs: Inputs = (), *, overwrite: bool = True) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` if the block ends well, and else is dropped."""
     check_output(path, inputs)
     with write_errors(path):
@@ -40,6 +71,7 @@ def writing(path: Path, inputs: Inputs = ()) -> Iterator[BinaryIO]:
             try:
                 with temporary.open("wb") as file:
                     yield file
+                _check_replaceable(path, overwrite)  # it may have appeared during the work
                 move_into_place(temporary, path)
             finally:
                 temporary.unlink(missing_ok=True)

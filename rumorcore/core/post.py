@@ -16,6 +16,7 @@ from rumorcore.core.fields import (
     Text,
     Time,
 )
+from rumorcore.core.identity import digest
 
 
 class Attachment(Record):
@@ -43,6 +44,11 @@ class Post(Record):
     """How often the platform says that it was reposted."""
     reposted_by: Annotated[list[Id], IGNORED_IF_UNFIT] = Field(default_factory=list)
     """The ids of the accounts whose reposts of it were in the file."""
+
+    @property
+    def key(self) -> str:
+        """Its id by content. `id` is the file's own, which another file may give to another."""
+        return digest(self.full_text, self.user, self.time)
 
     @property
     def full_text(self) -> str:

@@ -4,8 +4,6 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from rumorcore.core.fields import FORMAT_VERSION
-
 Bearing = Literal["supports", "refutes", "neither"]
 
 
@@ -52,6 +50,8 @@ class Dispute(Result):
     """In words, such as "Disputed: 4 accounts deny it"."""
     record: str
     """How threads like this one turned out, in words."""
+    measured: bool = True
+    """False in a language where the rule is unmeasured. Only reviewed denials then count."""
 
 
 class Replies(Result):
@@ -69,7 +69,7 @@ class Replies(Result):
 class Prediction(Result):
     """A verdict, each model's own, and how far to trust them."""
 
-    version: int = FORMAT_VERSION
+    version: int = 1
     id: str | None = None
     kind: Literal["cascade", "claim"]
     label: str
@@ -91,6 +91,8 @@ class Prediction(Result):
     claim: "Prediction | None" = None
     abstains: bool = False
     """The headline declines to name a label. `label` and `probabilities` are still filled."""
+    lean: str | None = None
+    """Where a thread's headline declines: which way the models lean, in words."""
     disputed: bool | None = None
     """For a thread: enough repliers deny the source."""
     corrected: bool = False

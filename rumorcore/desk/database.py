@@ -1,9 +1,31 @@
 """The desk's SQLite tables, and their versions."""
 
-from rumorcore.core.database import Layout
-from rumorcore.core.errors import RumorcoreError
+import sqlite3
 
-_MIGRATIONS: list[tuple[str, ...]] = [
+from rumorcore.core.database import Layout, Step
+from rumorcore.core.errors import InputError, RumorcoreError
+from rumorcore.desk import items
+
+
+def _convert_items(database: sqlite3.Connection) -> None:
+    """Write every item in today's format. A damaged one stays as it is, and says so when opened."""
+    query = (
+        "SELECT kind, json_set(head, '$.version', 1), body FROM items JOIN bodies USING (key) "
+        "WHERE key = ? AND json_valid(head)"
+    )
+    for (key,) in database.execute("SELECT key FROM items").fetchall():
+        try:
+            item = items.parsed(*database.execute(query, (key,)).fetchone())
+        except (ValueError, TypeError, KeyError, InputError):
+            continue
+        database.execute(
+            "UPDATE items SET head = ?, material = ? WHERE key = ?",
+            (items.head_of(item), items.material_of(item), key),
+        )
+        database.execute("UPDATE bodies SET body = ? WHERE key = ?", (items.body_of(item), key))
+
+
+_MIGRATIONS: list[tuple[Step, ...]] = [
     (
         """CREATE TABLE items (
             revision INTEGER PRIMARY KEY,  -- higher at each save, so also the order of recency
@@ -24,6 +46,15 @@ _MIGRATIONS: list[tuple[str, ...]] = [
         "CREATE TABLE counter (revision INTEGER NOT NULL)",
         "INSERT INTO counter VALUES (0)",
         "CREATE VIRTUAL TABLE search USING fts5 (words, tokenize = 'trigram')",
+    ),
+    (
+        "ALTER TABLE items ADD COLUMN material TEXT",  # see items.material_of
+        "ALTER TABLE items ADD COLUMN deleted TEXT",  # when, if it was
+        "DROP INDEX items_by_title",
+        "CREATE INDEX items_by_material ON items (material)",
+        "CREATE INDEX items_by_deletion ON items (deleted) WHERE deleted NOTNULL",
+        "CREATE VIEW kept AS SELECT * FROM items WHERE deleted ISNULL",
+        _convert_items,
     ),
 ]
 

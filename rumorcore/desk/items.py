@@ -5,10 +5,11 @@ import json
 import unicodedata
 from typing import Any, ClassVar, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, model_validator
 
-from rumorcore.core import Cascade, Case, Claim, Review, limits
+from rumorcore.core import Cascade, Case, Claim, Review, limits, migrate
 from rumorcore.core.fields import FORMAT_VERSION, Record, Text, Version
+from rumorcore.core.identity import digest
 
 
 class Collection(Record):
@@ -22,13 +23,20 @@ class Collection(Record):
     edits: dict[str, Any] = Field(default_factory=dict)
     """JSON values. Two saves that change different keys are merged."""
 
-    @field_validator("cases", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _by_kind(cls, cases: list[Any]) -> list[Any]:
-        return [
-            (Cascade if "posts" in case else Claim)(**case) if isinstance(case, dict) else case
-            for case in cases
+    def _as_of_today(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        version = {"version": data.get("version", FORMAT_VERSION)}
+        cases = [
+            (Cascade if "posts" in own else Claim)(**version | own)
+            if isinstance(own, dict)
+            else own
+            for own in data.get("cases") or ()
         ]
+        data = data | {"cases": cases}
+        return migrate.collection(data) if version["version"] == 1 else data
 
     def to_json(self) -> str:
         body = self.model_dump_json(exclude_defaults=True)
@@ -38,23 +46,23 @@ class Collection(Record):
 Item = Cascade | Claim | Collection
 
 _CLASSES: dict[str, type[Item]] = {"cascade": Cascade, "claim": Claim, "collection": Collection}
-_BODY_FIELDS = {"cascade": {"posts", "users", "follows"}, "claim": set(), "collection": {"cases"}}
+_BODY_FIELDS = {"posts", "users", "follows", "pictures", "cases"}
 
 
 def head_of(item: Item) -> str:
-    return item.model_dump_json(exclude=_BODY_FIELDS[item.kind], exclude_defaults=True)
+    return item.model_dump_json(exclude=_BODY_FIELDS, exclude_defaults=True)
 
 
 def body_of(item: Item) -> str:
-    return item.model_dump_json(include=_BODY_FIELDS[item.kind], exclude_defaults=True)
+    return item.model_dump_json(include=_BODY_FIELDS, exclude_defaults=True)
 
 
 def same_body(item: Item, other: Item) -> bool:
-    """By identity, which takes no longer for a large thread."""
-    return all(getattr(item, name) is getattr(other, name) for name in _BODY_FIELDS[item.kind])
+    """Quick for a large thread, since lists compare their members by identity first."""
+    return all(getattr(item, name, None) == getattr(other, name, None) for name in _BODY_FIELDS)
 
 
-def joined(kind: str, head: str, body: str) -> Item:
+def parsed(kind: str, head: str, body: str) -> Item:
     return _CLASSES[kind].model_validate(json.loads(head) | json.loads(body))
 
 
@@ -62,10 +70,21 @@ def digest_of(item: Item) -> str:
     return hashlib.sha256(item.to_json().encode()).hexdigest()
 
 
+def material_of(item: Item) -> str:
+    """A digest that two copies of the same material share, whatever was added to either."""
+    if isinstance(item, Collection):
+        return digest(item.kind, *sorted({case.key for case in item.cases}))
+    absent = item.source.id if isinstance(item, Cascade) and item.source.missing else None
+    return digest(item.kind, item.source.text if isinstance(item, Cascade) else item.claim, absent)
+
+
 def title_of(item: Item) -> str:
     if isinstance(item, Collection):
         return item.name
-    return item.claim or item.text[: limits.CLAIM_CHARACTERS.most]
+    if isinstance(item, Cascade) and not item.wording.strip():
+        first = next((post.text for post in item.posts if post.text.strip()), "")
+        return f"Replies to a post with no text here: {first[:200]}"
+    return item.wording
 
 
 def size_of(item: Item) -> int:

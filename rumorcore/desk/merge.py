@@ -1,8 +1,11 @@
 """Two people's changes to one item, joined where they touch different things."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from rumorcore.core import Case, Review
+from rumorcore.core.judgements import judgements_of, slot_of, with_judgements
+from rumorcore.core.review import Judgement
 from rumorcore.desk.edits import review_of
 from rumorcore.desk.items import Collection, Item
 
@@ -17,28 +20,32 @@ def merged(base: Item, mine: Item, theirs: Item) -> Item:
     if isinstance(base, Collection) or isinstance(mine, Collection):
         return mine.model_copy(update=_merged(dict(base), dict(mine), dict(theirs)))
     assert not isinstance(theirs, Collection)
-    fields = _merged(*map(_fields, (base, mine, theirs)))
-    # Corrections and quotations go by a passage's place, and by the claim as it was worded.
-    for one, other in ((mine, theirs), (theirs, mine)):
-        if _read(one) != _read(base) and _marks(other) != _marks(base):
-            raise OverlapError
-    review = Review(**fields["review"]) if mine.review or theirs.review else None
-    return mine.model_copy(update=fields | {"review": review})
+    sides = (base, mine, theirs)
+    fields = _merged(*(dict(case) | {"review": None, "notes": []} for case in sides))
+    case = mine.model_copy(update=fields)
+    if not (mine.review or theirs.review):
+        return case
+    judgements = [_judgements(side) for side in sides]
+    values = _merged(*({slot: own.value for slot, own in side.items()} for side in judgements))
+    before, *after = judgements
+    kept = []
+    for slot, value in values.items():
+        copies = [side[slot] for side in after if slot in side and side[slot].value == value]
+        # The side that changed a judgement knows more about it, such as the passage that it lost.
+        kept.append(next((own for own in copies if own != before.get(slot)), copies[0]))
+    reviews = [review_of(side) for side in sides]
+    signed = _merged(*({"author": own.author, "names": own.names} for own in reviews))
+    latest = max(filter(None, (own.date for own in reviews[1:])), default=None)
+    changed_by = reviews[1 if reviews[1] != reviews[0] else 2].changed_by
+    review = Review(**signed, date=latest, changed_by=changed_by)
+    return case.replace(review=with_judgements(review, kept, case.material))
 
 
-def _fields(case: Case) -> dict[str, Any]:
-    fields = dict(case) | {"review": dict(review_of(case))}
-    fields.pop("notes", None)  # not stored
-    return fields
-
-
-def _read(case: Case) -> object:
-    return case.claim, [piece.text for piece in case.evidence]
-
-
-def _marks(case: Case) -> object:
-    review = review_of(case)
-    return review.bearings, [quote for quote in review.quotes if quote.passage is not None]
+def _judgements(case: Case) -> dict[Hashable, Judgement]:
+    return {
+        (slot_of(own), own.replaced and repr(own.value), own.post): own
+        for own in judgements_of(review_of(case), case.material)
+    }
 
 
 def _merged(base: Any, mine: Any, theirs: Any) -> Any:

@@ -1,7 +1,7 @@
 """A lead as a piece of evidence, and whether two pieces are copies."""
 
 from rumorcore.core import Evidence
-from rumorcore.core.claim import Checked, RatingMeaning
+from rumorcore.core.passage import Checked, RatingMeaning
 from rumorcore.core.text.words import forms_of
 from rumorcore.evidence.items import Item, page_key
 from rumorcore.evidence.matching import Match

@@ -53,5 +53,4 @@ def json_schema() -> dict[str, Any]:
     from pydantic import TypeAdapter
 
     schema = TypeAdapter(Case).json_schema()
-    del schema["$defs"]["Cascade"]["properties"]["notes"]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

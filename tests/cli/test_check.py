@@ -32,11 +32,10 @@ def test_a_bad_article_is_named_and_the_others_are_read_and_saved(cli, story, tm
     )
 
 
-def test_a_post_is_offered_as_claims_and_each_gets_its_verdict(cli, story):
-    whole = cli("check", POST, "--evidence", story)
-    assert whole.code == 0 and "2 statements" in whole.err and whole.out.startswith(CLAIM)
-    apart = cli("check", POST, "--evidence", story, "--split", "--format", "jsonl")
+def test_each_claim_of_a_post_gets_its_own_verdict(cli, story):
+    apart = cli("check", POST, "--evidence", story, "--format", "jsonl")
     assert [json.loads(line)["label"] for line in apart.out.splitlines()] == ["false", "true"]
+    assert f"Claim: {CLAIM}" in apart.err
 
 
 def test_only_a_posts_statements_start_ticked():
@@ -54,13 +53,15 @@ def test_only_a_posts_statements_start_ticked():
         ([CLAIM, "--evidence", "story.txt", "--as-of", "03/04/2026"], "--as-of"),
         ([CLAIM, "--evidence", "story.txt", "--as-of", "2026"], "--as-of"),
         ([CLAIM, "--evidence", "story.txt", "--save", "story.txt"], "files to read"),
-        ([CLAIM, "--evidence", "story.txt", "--save", "reviewed.json"], "other work"),
+        ([CLAIM, "--evidence", "story.txt", "--save", "reviewed.json"], "--overwrite"),
+        ([CLAIM, "--evidence", "story.txt", "--save", "other.json"], "--overwrite"),
     ],
 )
 def test_bad_input_gets_one_message_and_changes_no_file(cli, story, monkeypatch, arguments, cause):
     monkeypatch.chdir(story.parent)
     reviewed = {"claim": CLAIM, "evidence": ["No."], "review": Review(rating="false").model_dump()}
     story.with_name("reviewed.json").write_text(json.dumps(reviewed))
+    story.with_name("other.json").write_text(json.dumps({"claim": "Another claim."}))
     before = {path: path.read_bytes() for path in story.parent.iterdir()}
     code, out, err = cli("check", *arguments)
     (message,) = err.splitlines()

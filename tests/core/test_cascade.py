@@ -76,10 +76,10 @@ def test_any_post_can_be_the_source():
 def test_a_stored_case_has_a_version_and_opens_whole(bridge):
     cascade = bridge.with_claim(Claim(claim="It fell", speaker="demo", evidence=["It stands"]))
     stored = json.loads(cascade.to_json())
-    assert stored["version"] == 1
+    assert stored["version"] == 2
     assert dict(Cascade(**stored)) == dict(cascade)
-    with pytest.raises(InputError, match="format version 2"):
-        Cascade(**stored | {"version": 2})
+    with pytest.raises(InputError, match="format version 3"):
+        Cascade(**stored | {"version": 3})
 
 
 @pytest.mark.parametrize(

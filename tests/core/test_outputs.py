@@ -1,11 +1,20 @@
 import errno
 import os
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
 
 from rumorcore.core.errors import OutputError
-from rumorcore.core.outputs import check_output, locked, write_file, write_folder, writing
+from rumorcore.core.outputs import (
+    check_output,
+    guard_outputs,
+    locked,
+    write_file,
+    write_folder,
+    writing,
+)
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="uses links, modes and pipes")
 
@@ -79,3 +88,21 @@ def test_a_folder_is_replaced_whole(data, tmp_path):
 def test_a_place_that_cannot_be_a_file_is_named(data, tmp_path, name, cause):
     with pytest.raises(OutputError, match=cause):
         write_file(tmp_path / name, "")
+
+
+def test_a_file_is_replaced_only_when_asked_and_a_database_never(data, tmp_path):
+    with pytest.raises(OutputError, match="--overwrite"):
+        guard_outputs([None, tmp_path / "new", data], overwrite=False)
+    guard_outputs([data], overwrite=True)
+    with pytest.raises(OutputError, match="two outputs"):
+        guard_outputs([tmp_path / "a", tmp_path / "in/../a"], overwrite=True)
+    with closing(sqlite3.connect(tmp_path / "desk")) as desk:
+        desk.execute("CREATE TABLE cases (text)")
+    with pytest.raises(OutputError, match="is a database"):
+        guard_outputs([tmp_path / "desk"], overwrite=True)
+
+
+def test_a_file_that_appears_during_the_work_is_not_replaced(tmp_path):
+    with pytest.raises(OutputError), writing(path := tmp_path / "out", overwrite=False):
+        path.write_text("theirs")
+    assert path.read_text() == "theirs"

@@ -1,17 +1,19 @@
+import io
 import json
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from rumorcore.core import Claim, Evidence, Quote, Review
+from rumorcore.core import Claim, Quote, Review, limits
 from rumorcore.core.errors import InputError, LimitError
 from rumorcore.desk import Collection, ConflictError, Desk, DeskError, database, edits
-from rumorcore.desk.json_lines import export_lines, import_lines
 from rumorcore.desk.store import UNRATED
+from rumorcore.service.cases import import_desk
 from tests.support.cases import HOSTILE, tree
 
 ZOO = Claim(claim="The zoo has closed.", evidence=["It is open.", "It has lions.", "It closed."])
@@ -97,8 +99,8 @@ def test_two_tabs_that_change_different_things_keep_both(desk):
     ("theirs", "mine"),
     [
         (edits.with_review(ZOO, conclusion="Open"), edits.with_review(ZOO, conclusion="Closed")),
-        (edits.without_passage(ZOO, 0), edits.with_bearing(ZOO, 1, "refutes")),
-        (edits.with_quote(ZOO, Quote(passage=2, text="It closed.")), edits.without_passage(ZOO, 0)),
+        (edits.with_bearing(ZOO, 1, "reports"), edits.with_bearing(ZOO, 1, "refutes")),
+        (edits.with_passage(ZOO, 2, text="It opened."), edits.without_passage(ZOO, 0)),
     ],
 )
 def test_two_tabs_that_change_one_thing_are_a_conflict(desk, theirs, mine):
@@ -109,6 +111,30 @@ def test_two_tabs_that_change_one_thing_are_a_conflict(desk, theirs, mine):
     assert conflict.value.theirs.item == desk.load(saved.key).item == theirs
 
 
+def test_a_judgement_from_a_stale_tab_stays_with_what_that_tab_showed(desk):
+    saved = desk.add(ZOO)
+    desk.save(saved, edits.without_passage(ZOO, 0))
+    mine = edits.with_quote(edits.with_bearing(ZOO, 1, "neither"), Quote(passage=2, text="It"))
+    both = desk.save(saved, mine)
+    assert (both.item.review.bearings, both.item.review.quotes[0].passage) == ({0: "neither"}, 1)
+    desk.save(both, both.item.replace(claim="The zoo has not closed."))
+    review = desk.save(both, edits.with_review(both.item, rating="false")).item.review
+    assert review.rating is None and {own.value for own in review.lapsed} == {"false", "neither"}
+
+
+def test_a_deleted_case_can_be_restored_for_thirty_days(desk):
+    old, recent = desk.add(ZOO), desk.add(edits.with_review(THREAD, rating="true"))
+    for saved, days in ((old, 31), (recent, 29)):
+        desk.delete(saved.key)
+        moment = f"strftime('%Y-%m-%dT%H:%M:%S+00:00', 'now', '-{days} days')"
+        run_sql(desk.path, f"UPDATE items SET deleted = {moment} WHERE key = '{saved.key}'")
+    assert list(desk) == desk.recent() == desk.recent("cafe") == desk.rated_claims() == []
+    assert titles(Desk(desk.path).deleted()) == [THREAD.text]
+    desk.restore(old.key)
+    desk.restore(recent.key)
+    assert list(desk) == [recent.item] and desk.deleted() == []
+
+
 def test_a_deleted_case_is_not_saved_back_in_silence(desk):
     saved = desk.add(ZOO)
     desk.delete(saved.key)
@@ -116,7 +142,7 @@ def test_a_deleted_case_is_not_saved_back_in_silence(desk):
         desk.save(saved, ZOO.replace(speaker="Demo"))
 
 
-def test_deleting_leaves_none_of_its_text_in_the_file(desk):
+def test_erasing_leaves_none_of_its_text_in_the_file(desk):
     for number in range(30):
         desk.add(ZOO.replace(id=str(number)))
     saved = desk.add(tree([0], ["жёлтый qzx source", "qzx reply " * 2_000]))
@@ -124,8 +150,9 @@ def test_deleting_leaves_none_of_its_text_in_the_file(desk):
     desk.save(saved, edits.with_review(saved.item, conclusion="final"))
     assert b"qzx" in desk.path.read_bytes()
     desk.delete(saved.key)
-    (file,) = desk.path.parent.iterdir()
-    assert b"qzx" not in file.read_bytes() and "лт".encode() not in file.read_bytes()
+    desk.erase(saved.key)
+    left = b"".join(file.read_bytes() for file in desk.path.parent.iterdir())
+    assert b"qzx" not in left and "лт".encode() not in left
     assert len(desk.recent("zoo", most=99)) == 30
 
 
@@ -141,16 +168,18 @@ items.searched_words = lambda item: os._exit(9)  # the last step of a save
 desk.save(saved, saved.item.replace(speaker="Lost", evidence=["x" * 99_000] * 60))
 """
     assert subprocess.run([sys.executable, "-c", program, desk.path, key]).returncode == 9
-    assert desk.path.with_name("desk.sqlite-journal").exists()
     assert desk.load(key).item == ZOO.replace(speaker="Kept")
     assert titles(desk.recent("kept")) == [ZOO.claim]
+    (copy := desk.path.with_name("copy")).write_bytes(desk.path.read_bytes())
+    assert Desk(copy).load(key).item.speaker == "Kept"
 
 
-def test_a_locked_desk_says_so_and_works_once_it_is_free(desk, monkeypatch):
+def test_a_locked_desk_can_be_read_and_says_that_it_cannot_be_written(desk, monkeypatch):
     lay_out(monkeypatch, lock_wait_seconds=0)
     saved = desk.add(ZOO)
     with closing(sqlite3.connect(desk.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
+        assert list(Desk(desk.path)) == [ZOO]
         with pytest.raises(DeskError, match="locked by another program"):
             Desk(desk.path).save(saved, ZOO.replace(speaker="Demo"))
     assert desk.save(saved, ZOO.replace(speaker="Demo")).item.speaker == "Demo"
@@ -176,6 +205,7 @@ def test_a_full_desk_says_so_and_keeps_what_it_had():
 )
 def test_a_desk_that_cannot_be_used_gets_a_message_and_is_left_alone(desk, spoil, words):
     key = desk.add(ZOO).key
+    desk.close()
     spoil(desk.path)
     before = desk.path.read_bytes()
     with pytest.raises(DeskError, match=words):
@@ -213,20 +243,48 @@ def test_everything_exports_and_imports_whole_and_once(desk, cli, tmp_path):
 @pytest.mark.parametrize("line", ["{oops", "[]", '{"posts": 3}', json.dumps({"claim": "x" * 2001})])
 def test_one_bad_line_imports_nothing(desk, line):
     with pytest.raises(InputError, match="Line 2"):
-        import_lines(desk, [ZOO.to_json().encode(), line.encode()])
-    assert list(export_lines(desk)) == []
+        import_desk(desk, [io.BytesIO(f"{ZOO.to_json()}\n{line}".encode())])
+    assert list(desk) == []
 
 
-def test_corrections_and_quotations_follow_their_passage():
-    quotes = [Quote(passage=0, text="a"), Quote(passage=2, text="c"), Quote(post="1")]
-    case = edits.with_review(ZOO, bearings={0: "refutes", 2: "reports"}, quotes=quotes)
-    review = edits.without_passage(case, 0).review
-    assert review.bearings == {1: "reports"}
-    assert review.quotes == [Quote(passage=1, text="c"), Quote(post="1")]
+def test_a_line_past_the_limit_is_refused_but_a_large_collection_comes_back(desk, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", replace(limits.DOCUMENT_BYTES, most=300))
+    with pytest.raises(LimitError, match="Line 1: Past the limit of 50 MB"):
+        import_desk(desk, [io.BytesIO(THREAD.to_json().encode())])
+    assert import_desk(desk, [io.BytesIO(f"{BATCH.to_json()}\n{ZOO.to_json()}".encode())])[0] == 2
 
 
-def test_a_long_source_post_keeps_its_evidence_and_limits_still_hold():
-    long = edits.with_passage(tree([], ["word " * 600]), 0, text="It is open.")
-    assert edits.claim_of(long).evidence == [Evidence(text="It is open.")]
-    with pytest.raises(LimitError):
-        edits.with_fields(long, claim="x" * 2_001)
+def test_others_can_save_during_an_import(desk, monkeypatch):
+    lay_out(monkeypatch, lock_wait_seconds=0)
+
+    def arriving():
+        for number in range(450):
+            if number == 400:
+                Desk(desk.path).add(THREAD)
+            yield ZOO.replace(id=str(number))
+
+    assert desk.add_new(arriving()) == 450 and desk.find(THREAD)
+
+
+def test_a_backup_is_written_whole_or_not_at_all(desk, cli, tmp_path):
+    desk.add_new([ZOO, THREAD])
+    export = ["desk", "export", "--desk", desk.path, "--out", backup := tmp_path / "cases.jsonl"]
+    assert cli(*export).code == 0 and len((whole := backup.read_bytes()).splitlines()) == 2
+    assert "--overwrite" in cli(*export).err
+    run_sql(desk.path, "UPDATE items SET head = '{' WHERE kind = 'cascade'")
+    assert cli(*export, "--overwrite").code == 2 and backup.read_bytes() == whole
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+def test_an_export_to_a_full_disk_names_the_remedy(desk, command):
+    desk.add(ZOO)
+    with Path("/dev/full").open("w") as full:
+        arguments = [*command, "desk", "export", "--desk", desk.path]
+        run = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert run.returncode == 2 and "Free some disk space" in run.stderr
+
+
+def test_an_old_sqlite_is_named(desk, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(DeskError, match=r"needs SQLite 3\.34"):
+        desk.add(ZOO)

@@ -51,7 +51,7 @@ def test_a_plain_rating_of_the_same_claim_decides_and_its_negation_gets_no_verdi
     negated = find(findings.case.replace(claim=STANDS), sources=["library"]).case
     (piece,) = negated.evidence
     assert not (piece.checked.same_claim or piece.rating_means or piece.enabled)
-    with pytest.raises(InputError, match="no evidence"):
+    with pytest.raises(InputError, match="switched off"):
         predictor.predict(negated)
 
 

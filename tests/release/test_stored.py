@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import rumorcore
-from tests.release import STORED
+from tests.release import STORED, assert_kept
 
 EXPECTED = json.loads((STORED / "probabilities.json").read_bytes())
 
@@ -24,18 +24,6 @@ def folder_of(name, tmp_path):
     config["encoder"]["name"] = str(STORED / "encoder")
     (folder / "config.json").write_text(json.dumps(config))
     return folder
-
-
-def assert_kept(old, new):
-    """Every old value is still there. New keys may stand beside them."""
-    if isinstance(old, dict):
-        for key, value in old.items():
-            assert_kept(value, new[key])
-    elif isinstance(old, list):
-        for before, after in zip(old, new, strict=True):
-            assert_kept(before, after)
-    else:
-        assert new == old
 
 
 @pytest.mark.parametrize("name", EXPECTED)
