@@ -37,9 +37,7 @@ def test_it_passes_with_no_transformer_at_hand_and_says_so(bare_machine, tmp_pat
     names = {check["check"] for check in record["checks"]}
     assert names >= {f"Predicting with {name}" for name in predictor.models}
     assert names >= {f"Training {n}" for n, kind in NETWORKS.items() if kind.gives == "verdict"}
-    assert (
-        not load_settings().cache.exists()
-    )  # random vectors are not kept under a real model's name
+    assert not load_settings().cache.exists()  # random vectors are never kept
 
 
 def test_the_make_believe_gpu_refuses_what_a_real_one_would():

@@ -39,7 +39,7 @@ def counted(name: str) -> list[Counted]:
     threads = random.Random(0).sample(threads, min(len(threads), MOST_THREADS))
     disputes = (
         replies_of(*pair, CANDIDATES[0]).dispute
-        for pair in zip(threads, reader(threads), strict=True)
+        for pair in zip(threads, reader.read(threads), strict=True)
     )
     return [
         Counted(dispute.deniers, dispute.repliers, str(thread.label))

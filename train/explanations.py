@@ -35,7 +35,7 @@ def shifts(predictor: Predictor, cascade: Cascade, chance: random.Random) -> dic
     replies = [post.id for post in cascade.posts[1:] if not post.missing]
     ranked = {"removal": [own.post for own in predictor.influence(cascade).posts[:REMOVED]]}
     for name in predictor.models_for("cascade"):
-        if weighting := on_posts(predictor.explain(cascade, name)):
+        if weighting := on_posts(predictor.explain(cascade, name, influence=False)):
             ranked[name] = nlargest(REMOVED, replies, weighting.values.__getitem__)
     drawn = [chance.sample(replies, REMOVED) for _ in range(RANDOM_DRAWS)]
     whole, *edited = predictor.predict(map(cascade.without, [[], *ranked.values(), *drawn]))

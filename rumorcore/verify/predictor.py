@@ -1,9 +1,14 @@
 """`Predictor`, which loads models and gives verdicts and explanations."""
 
+import copy
+import hashlib
 import os
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import overload
+from typing import Any, overload
+
+from cachetools import LRUCache
 
 from rumorcore.backends.bases import Bases
 from rumorcore.backends.cache import Cache
@@ -20,10 +25,14 @@ from rumorcore.models.checkpoints.store import STANCE_READER
 from rumorcore.models.table import NETWORKS
 from rumorcore.verify.claims.attention import ExcerptAttention, explain_claim
 from rumorcore.verify.claims.ensemble import ClaimEnsemble
-from rumorcore.verify.threads import explanation, influence, timeline
-from rumorcore.verify.threads.ensemble import ThreadEnsemble
+from rumorcore.verify.threads import explanation, timeline
+from rumorcore.verify.threads.ensemble import ThreadEnsemble, read_replies
+from rumorcore.verify.threads.influence import VIEW, Influence, measure
+from rumorcore.verify.threads.replies import ReplyReader, replies_of
+from rumorcore.verify.threads.stance_reading import StanceReading
 from rumorcore.verify.threads.what_if import Edit, WhatIf, edited
 
+_INFLUENCES_KEPT = 16
 ModelName = str | os.PathLike[str]
 
 
@@ -32,7 +41,7 @@ class Predictor:
 
     Args:
         models: Defaults' names, checkpoints' folders or Hub ids: one, or several. By default,
-            every default that reads the case.
+            every default that reads the case. A stance reader among them replaces the default one.
         device: "auto", "cpu", "cuda", "cuda:N" or "mps".
         nli_model: Another inference model, as a Hub id or a folder. Its own three outputs then
             stand in for the trained `nli`.
@@ -50,6 +59,9 @@ class Predictor:
         is_default = nli_model in (None, ENGLISH_BASE.name, str(ENGLISH_BASE))
         self._inference_model = None if is_default else Pretrained.named(str(nli_model))
         self._cache = ModelCache(choose_device(device), cache)
+        self._influences: LRUCache[Any, Influence] = LRUCache(_INFLUENCES_KEPT)
+        self._lock = threading.Lock()
+        self.stance_reader = STANCE_READER
         self._choose(models)
 
     def using(self, models: ModelName | Sequence[ModelName] | None) -> "Predictor":
@@ -58,9 +70,9 @@ class Predictor:
         Args:
             models: As `Predictor` takes them.
         """
-        other = Predictor.__new__(Predictor)
-        other._cache = self._cache
-        other._inference_model = self._inference_model
+        other = copy.copy(self)
+        for name in ("_cascades", "_claims", "_reply_reader"):
+            other.__dict__.pop(name, None)
         other._choose(models)
         return other
 
@@ -123,7 +135,7 @@ class Predictor:
             cascades: The threads to read.
             progress: Called with (done, total) while texts are read.
         """
-        return self.using(None)._cascades.read_replies(list(cascades), progress)
+        return read_replies(self._reply_reader, list(cascades), progress)
 
     def read_passages(self, claim: Claim) -> Iterator[PassageFinding]:
         """Each passage's bearing as soon as it is read. `predict` then reads nothing again.
@@ -134,14 +146,33 @@ class Predictor:
         claim.check_complete()
         return self._claims.read_passages(claim)
 
-    def explain(self, cascade: Cascade, model: str) -> dict[str, explanation.Weighting]:
+    def replies_as_read(self, cascade: Cascade) -> Iterator[Replies]:
+        """A thread's stances as they come: a quick reading of all, then ever better ones.
+
+        The last is the one that `predict` gives, which then reads nothing again.
+
+        Args:
+            cascade: The thread to read.
+        """
+        for probabilities in self._reply_reader.read_in_steps(cascade):
+            yield replies_of(cascade, probabilities, default_ensembles().dispute)
+
+    def explain(
+        self, cascade: Cascade, model: str, influence: bool = True
+    ) -> dict[str, explanation.Weighting]:
         """The weights that one model can show on a cascade, by view.
 
         Args:
             cascade: The thread to explain.
             model: A thread model's name, folder or Hub id.
+            influence: Whether the first view is "influence": how far the model's verdict moves
+                without each reply. It takes a second or two. The model's own weights follow.
         """
-        return explanation.explain_cascade(self._reader(model, cascade), cascade)
+        views = explanation.explain_cascade(self._reader(model, cascade), cascade)
+        if not influence:
+            return views
+        measured = (self if model in self.models else self.using(model)).influence(cascade)
+        return {VIEW.key: measured.weighting(model)} | views
 
     def most_telling(self, cascade: Cascade) -> str:
         """Of the chosen models, the one with most weights to show."""
@@ -157,14 +188,21 @@ class Predictor:
         """
         return explain_claim(self._reader(model, claim), claim)
 
-    def influence(self, cascade: Cascade, progress: Progress | None = None) -> influence.Influence:
+    def influence(self, cascade: Cascade, progress: Progress | None = None) -> Influence:
         """Posts and branches, by how far the verdict moves when they are removed.
 
         Args:
             cascade: The thread whose posts are removed in turn.
             progress: Called with (done, total) as the work goes on.
         """
-        return influence.measure(self._cascades, cascade, progress)
+        key = (*self.models_for("cascade"), hashlib.sha256(cascade.to_json().encode()).digest())
+        with self._lock:
+            found = self._influences.get(key)
+        if found is None:
+            found = measure(self._cascades, cascade, progress)
+            with self._lock:
+                self._influences[key] = found
+        return found
 
     def timeline(self, cascade: Cascade, moments: int = 24) -> timeline.Timeline:
         """Each model's probabilities as the replies arrive.
@@ -192,7 +230,7 @@ class Predictor:
             if member.checkpoint.config.recipe["features"]["text"] == "embedding":
                 member.encoder.load()
         if self.models_for("cascade"):
-            self._cascades.stances.warm_up()
+            self._reply_reader.load()
         if self.models_for("claim"):
             self._claims.load()
 
@@ -227,15 +265,14 @@ class Predictor:
         return f"{member.network.title}, {digest[:12]}" if is_trained else digest
 
     def _choose(self, models: ModelName | Sequence[ModelName] | None) -> None:
-        given = [models] if isinstance(models, str | os.PathLike) else models or _default_models()
-        self.models = list(dict.fromkeys(os.fspath(name) for name in given))
-        for name in self.models:
-            self._reads(name)  # a name that is wrong fails now, not at the first prediction
-            if self.member(name).network.gives == "stances":
-                raise InputError(
-                    f"{name} reads replies and gives no verdict. Choose a thread model: every "
-                    "thread's prediction has its replies' stances."
-                )
+        given = [models] if isinstance(models, str | os.PathLike) else models or ()
+        names = list(dict.fromkeys(os.fspath(name) for name in given))
+        # Loading each here makes a wrong name fail now, not at the first prediction.
+        readers = [name for name in names if self.member(name).network.gives == "stances"]
+        if len(readers) > 1:
+            raise InputError(f"{' and '.join(readers)} each read stances. Choose one.")
+        self.stance_reader = readers[0] if readers else self.stance_reader
+        self.models = [name for name in names if name not in readers] or _default_models()
 
     def _reads(self, name: str) -> str:
         return self.member(name).network.reads
@@ -252,7 +289,11 @@ class Predictor:
     @cached_property
     def _cascades(self) -> ThreadEnsemble:
         self.check_reads("cascade")
-        return ThreadEnsemble(self._members("cascade"), self.member(STANCE_READER))
+        return ThreadEnsemble(self._members("cascade"), self._reply_reader)
+
+    @cached_property
+    def _reply_reader(self) -> ReplyReader:
+        return StanceReading.of(self.member(self.stance_reader))
 
     @cached_property
     def _claims(self) -> ClaimEnsemble:

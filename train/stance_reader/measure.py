@@ -53,6 +53,7 @@ def _read(reader: StanceReading, threads: Sequence[LabelledThread]) -> HeldOut:
     labelled = frozenset((t.cascade.id, post) for t in threads for post in t.stances)
     copied = {field.name: getattr(reader, field.name) for field in fields(reader)}
     sparing = _LabelledOnly(**copied, labelled=labelled)
+    quick_readings = reader.quick_pass(cascades, reader.encoder)
     rows = [
         (
             probabilities[at],
@@ -62,7 +63,10 @@ def _read(reader: StanceReading, threads: Sequence[LabelledThread]) -> HeldOut:
             story_of(thread.cascade),
         )
         for thread, probabilities, quick in zip(
-            threads, sparing(cascades), reader.quick_pass(cascades, reader.encoder), strict=True
+            threads,
+            sparing.read(cascades),
+            reader.quick_pass(cascades, reader.encoder),
+            strict=True,
         )
         for at, post in enumerate(thread.cascade.posts)
         if post.id in thread.stances

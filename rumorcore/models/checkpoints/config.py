@@ -1,5 +1,6 @@
 """What a checkpoint's `config.json` and the defaults' `ensemble.json` hold."""
 
+from collections.abc import Collection
 from typing import Any, Literal
 
 from pydantic import Field
@@ -54,20 +55,27 @@ class ThreadEnsembleConfig(Stored):
 
 
 class DisputeRule(Stored):
-    """How many accounts must deny a source, and how the threads that met that turned out."""
+    """How much denial makes a dispute, and how the threads that met the rule turned out.
 
-    fewest_deniers: int
-    least_share: float
-    """Of the accounts that replied."""
+    Each denying account weighs the probability of its surest denial. The total must reach
+    `least_weight`, plus `least_share` for each account that replied.
+    """
+
+    fewest_deniers: int = 2
+    least_weight: float = 0.0
+    least_share: float = 0.2
+    languages: list[str] = Field(default_factory=lambda: ["en"])
+    """Those in which it was measured on real threads."""
     disputed: dict[str, int] = Field(default_factory=dict)
     """By their true label: the disputed threads of corpora that were left out."""
     undisputed: dict[str, int] = Field(default_factory=dict)
 
-    def holds(self, deniers: int, repliers: int) -> bool:
-        return deniers >= self.fewest_deniers and deniers >= self.least_share * repliers
+    def holds(self, denials: Collection[float], repliers: int) -> bool:
+        needed = self.least_weight + self.least_share * repliers
+        return len(denials) >= self.fewest_deniers and sum(denials) >= needed
 
 
 class Ensembles(Stored):
     version: int = ENSEMBLE_VERSION
     cascade: ThreadEnsembleConfig | None = None
-    dispute: DisputeRule = DisputeRule(fewest_deniers=3, least_share=0.2)
+    dispute: DisputeRule = DisputeRule()

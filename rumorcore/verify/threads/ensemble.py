@@ -16,15 +16,22 @@ from rumorcore.models.checkpoints.locate import default_ensembles
 from rumorcore.models.checkpoints.model_cache import LoadedModel
 from rumorcore.models.checkpoints.verdict import language_notices, prediction_of
 from rumorcore.verify.threads.notices import cascade_notices
-from rumorcore.verify.threads.replies import replies_of
-from rumorcore.verify.threads.stance_reading import StanceReading
+from rumorcore.verify.threads.replies import ReplyReader, replies_of
 from rumorcore.verify.threads.verdict import thread_prediction
 
 
+def read_replies(
+    reader: ReplyReader, cascades: Sequence[Cascade], progress: Progress | None = None
+) -> list[Replies]:
+    stances = reader.read(cascades, progress) if cascades else []
+    rule = default_ensembles().dispute
+    return [replies_of(*pair, rule) for pair in zip(cascades, stances, strict=True)]
+
+
 class ThreadEnsemble:
-    def __init__(self, members: Sequence[LoadedModel], stance_reader: LoadedModel) -> None:
+    def __init__(self, members: Sequence[LoadedModel], reader: ReplyReader) -> None:
         self.members = list(members)
-        self.stances = StanceReading.of(stance_reader)
+        self.reader = reader
         labels = members[0].checkpoint.labels
         voters = [member for member in members if member.checkpoint.labels == labels]
         configs = [member.checkpoint.config for member in voters]
@@ -46,20 +53,13 @@ class ThreadEnsemble:
         raw = [outputs.log_probabilities[member.name] for member in self._blended]
         return Opinion(labels, self._ensemble.blend(raw, labels), self._ensemble.record), outputs
 
-    def read_replies(
-        self, cascades: Sequence[Cascade], progress: Progress | None = None
-    ) -> list[Replies]:
-        stances = self.stances(cascades, progress) if cascades else []
-        rule = default_ensembles().dispute
-        return [replies_of(*pair, rule) for pair in zip(cascades, stances, strict=True)]
-
     def predict(
         self, cascades: Sequence[Cascade], progress: Progress | None = None
     ) -> list[Prediction]:
         combined, outputs = self.run(cascades, progress)
         predictions = []
         for at, (cascade, replies) in enumerate(
-            zip(cascades, self.read_replies(cascades, progress), strict=True)
+            zip(cascades, read_replies(self.reader, cascades, progress), strict=True)
         ):
             cut = max(int(threads[at].cut.sum()) for threads in outputs.items.values())
             notices = [

@@ -1,6 +1,6 @@
 """Which posts and branches move the verdict when they are removed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.stats import rankdata
@@ -8,16 +8,24 @@ from scipy.stats import rankdata
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Cascade, Prediction
 from rumorcore.core.prediction import ModelVerdict
+from rumorcore.models.shared.network import View, share_ceiling
 from rumorcore.models.stance.linear_head import STANCES
 from rumorcore.verify.threads.ensemble import ThreadEnsemble
-from rumorcore.verify.threads.explanation import explain_cascade, on_posts
+from rumorcore.verify.threads.explanation import Weighting, explain_cascade, on_posts
 from rumorcore.verify.threads.variants import verdicts_on
 
 # Every removal is a pass over the whole thread, so this bounds removals times posts.
 _POSTS_IN_ALL = 40_000
 _FEWEST_REMOVALS = 8
 _LEAST_SHIFT = 0.0005  # less is 0.0 points when rounded
+_FULL_SHIFT = 0.15  # drawn at full size in a thread of a few replies
 LEADING = 5
+VIEW = View(
+    "influence",
+    "post",
+    "Measured influence",
+    "Halos show how far the model's verdict moves when each reply is removed.",
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,12 @@ class Influence:
     """How many replies there are."""
     tested: int
     """How many of them were removed in turn: in a large thread, only the likeliest to matter."""
+    by_model: dict[str, dict[str, float]] = field(default_factory=dict)
+    """For each model, by post id: how far its own verdict moves without that post."""
+
+    def weighting(self, model: str) -> Weighting:
+        """One model's shifts, as a view to draw."""
+        return Weighting(VIEW, self.by_model[model], _FULL_SHIFT * share_ceiling(self.replies))
 
 
 def shift_between(before: ModelVerdict | Prediction, after: ModelVerdict | Prediction) -> float:
@@ -73,11 +87,16 @@ def measure(
 
     removed = [[posts[at].id] for at in tested]
     removed += [[post.id for post in cascade.branch(posts[at].id)] for at in forks]
-    whole, _ = next(verdicts_on(ensemble, [cascade]))
-    removals, moves = [], []
-    for ids, (verdict, _) in zip(
+    whole, models = next(verdicts_on(ensemble, [cascade]))
+    by_model = {name: {post.id: 0.0 for post in posts} for name in models}
+    removals: list[Removal] = []
+    moves = []
+    for ids, (verdict, own) in zip(
         removed, verdicts_on(ensemble, map(cascade.without, removed)), strict=True
     ):
+        if len(removals) < len(tested):
+            for name, before in models.items():
+                by_model[name][ids[0]] = shift_between(before, own[name])
         change = verdict.probabilities[whole.label] - whole.probabilities[whole.label]
         shift = shift_between(whole, verdict)
         removals.append(Removal(ids[0], len(ids), shift, change, verdict.label))
@@ -92,7 +111,7 @@ def measure(
         verdicts_on(ensemble, [cascade.without([own.post for own in singles[:LEADING]])])
     )
     together = shift_between(whole, rest)
-    return Influence(whole.label, singles, branches, together, len(replies), len(tested))
+    return Influence(whole.label, singles, branches, together, len(replies), len(tested), by_model)
 
 
 def _ranked(moves: np.ndarray) -> list[int]:

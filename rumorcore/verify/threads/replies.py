@@ -1,11 +1,14 @@
 """What a thread's replies say: each one's stance, the dispute, and the strongest of each kind."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from rumorcore.backends.transformer import Progress
 from rumorcore.core import Cascade, Post, Prediction
 from rumorcore.core.prediction import Dispute, Replies
+from rumorcore.core.text.language import other_language
 from rumorcore.core.text.links import LINK
 from rumorcore.core.text.wording import counted
 from rumorcore.models.checkpoints.config import DisputeRule
@@ -16,9 +19,31 @@ from rumorcore.models.threads.normalisation import normalize
 _LINK_BONUS = 0.1
 
 
+class ReplyReader(Protocol):
+    """Reads each reply's stance towards its source, as probabilities [posts, stances]."""
+
+    def read(
+        self, cascades: Sequence[Cascade], progress: Progress | None = None
+    ) -> list[np.ndarray]: ...
+
+    def read_in_steps(self, cascade: Cascade) -> Iterator[np.ndarray]:
+        """Ever better readings of the whole thread. The last is the one that `read` gives."""
+        ...
+
+    def load(self) -> None:
+        """Load now what the first reading would."""
+
+
+class _Read(NamedTuple):
+    cascade: Cascade
+    stances: Mapping[str, str]
+    sureness: Mapping[str, float]
+    measured: bool
+
+
 def replies_of(cascade: Cascade, probabilities: np.ndarray, rule: DisputeRule) -> Replies:
     """From the reader's probabilities [posts, stances], and the case's review."""
-    reviewed = cascade.review.stances if cascade.review else {}
+    reviewed = _reviewed(cascade)
     stances, sureness, corrected = {}, {}, {}
     for post, row in zip(cascade.posts, probabilities, strict=True):
         if post.parent and not post.missing:
@@ -27,12 +52,29 @@ def replies_of(cascade: Cascade, probabilities: np.ndarray, rule: DisputeRule) -
             sureness[post.id] = 1.0 if post.id in reviewed else round(float(row.max()), 3)
             if stances[post.id] != read:
                 corrected[post.id] = read
+    measured = not other_language(cascade, rule.languages)
     return Replies(
         stances=stances,
         stance_probabilities=sureness,
         corrected_stances=corrected,
-        dispute=dispute_of(cascade, stances, bool(corrected), rule),
+        dispute=_dispute([_Read(cascade, stances, sureness, measured)], bool(corrected), rule),
     )
+
+
+def dispute_of(threads: Iterable[tuple[Cascade, Replies | Prediction]]) -> Dispute:
+    """The dispute over several threads together, such as a story's. An account counts once."""
+    pairs = list(threads)
+    read = [
+        _Read(cascade, own.stances or {}, own.stance_probabilities or {}, own.dispute.measured)
+        for cascade, own in pairs
+        if own.dispute
+    ]
+    corrected = any(own.corrected_stances for _, own in pairs)
+    return _dispute(read, corrected, default_ensembles().dispute)
+
+
+def is_disputed(deniers: int, repliers: int) -> bool:
+    return default_ensembles().dispute.holds([1.0] * deniers, repliers)
 
 
 def account_of(post: Post) -> tuple[str, str]:
@@ -40,26 +82,39 @@ def account_of(post: Post) -> tuple[str, str]:
     return ("user", post.user) if post.user else ("post", post.id)
 
 
-def is_disputed(deniers: int, repliers: int) -> bool:
-    """By the rule that was measured for the default stance reader."""
-    return default_ensembles().dispute.holds(deniers, repliers)
+def _reviewed(cascade: Cascade) -> Mapping[str, str]:
+    return cascade.review.stances if cascade.review else {}
 
 
-def dispute_of(
-    cascade: Cascade, stances: Mapping[str, str], corrected: bool, rule: DisputeRule
-) -> Dispute:
-    replies = [post for post in cascade.posts if post.id in stances]
-    repliers = len({account_of(post) for post in replies})
-    deniers = len({account_of(post) for post in replies if stances[post.id] == "deny"})
-    disputed = rule.holds(deniers, repliers)
+def _dispute(threads: Sequence[_Read], corrected: bool, rule: DisputeRule) -> Dispute:
+    repliers, deniers = set(), set()
+    weights: dict[object, float] = {}
+    for at, (cascade, stances, sureness, measured) in enumerate(threads):
+        for post in cascade.posts:
+            if post.id in stances:
+                repliers.add(account := post.user or (at, post.id))
+                if stances[post.id] == "deny":
+                    deniers.add(account)
+                    if measured or post.id in _reviewed(cascade):
+                        weights[account] = max(weights.get(account, 0), sureness[post.id])
+    disputed = rule.holds(weights.values(), len(repliers))
+    measured = all(thread.measured for thread in threads)
+    if corrected:
+        record = "This follows the reviewer's corrections, so no measured record applies."
+    elif not measured:
+        record = (
+            "How well denials are read in this language has not been measured, so only those "
+            "that you mark can make it disputed."
+        )
+    else:
+        record = _record(rule, disputed)
     return Dispute(
         disputed=disputed,
-        deniers=deniers,
-        repliers=repliers,
-        headline=_headline(disputed, deniers, repliers),
-        record="This follows the reviewer's corrections, so no measured record applies."
-        if corrected
-        else _record(rule, disputed),
+        deniers=len(deniers),
+        repliers=len(repliers),
+        headline=_headline(disputed, measured, len(deniers), len(repliers)),
+        record=record,
+        measured=measured,
     )
 
 
@@ -75,9 +130,11 @@ def _record(rule: DisputeRule, disputed: bool) -> str:
     )
 
 
-def _headline(disputed: bool, deniers: int, repliers: int) -> str:
+def _headline(disputed: bool, measured: bool, deniers: int, repliers: int) -> str:
     if disputed:
         return f"Disputed: {deniers:,} accounts deny it"
+    if deniers and not measured:
+        return f"{counted(deniers, 'account')} may deny it"
     if deniers:
         verb = "denies" if deniers == 1 else "deny"
         return f"Only {deniers:,} of {counted(repliers, 'account')} {verb} it"

@@ -1,6 +1,6 @@
 """Runs the stance reader over threads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -37,7 +37,11 @@ class StanceReading:
         blend = checkpoint.config.calibration
         return cls(network, checkpoint.featurizer, blend, reader.encoder, reader.bases)
 
-    def __call__(
+    def read_in_steps(self, cascade: Cascade) -> Iterator[np.ndarray]:
+        yield self.quick_pass([cascade], self.encoder)[0].probabilities
+        yield self.read([cascade])[0]
+
+    def read(
         self, cascades: Sequence[Cascade], progress: Progress | None = None
     ) -> list[np.ndarray]:
         """For each thread, its posts' probabilities: [posts, stances]."""
@@ -59,7 +63,7 @@ class StanceReading:
                 done += len(some)
         return [quick.probabilities for quick in readings]
 
-    def warm_up(self) -> None:
+    def load(self) -> None:
         self.bases.pair_model(self.network.base(in_english=True)).load()
 
     def chosen(self, cascade: Cascade, quick: QuickReading, in_english: bool) -> list[int]:

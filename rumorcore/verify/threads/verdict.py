@@ -21,12 +21,23 @@ def thread_prediction(
     }
     if reason := _reason_to_abstain(verdict, record):
         changes |= {"headline": CANNOT_TELL, "abstains": True, "conclusive": False}
-        changes |= {"record": reason}
+        changes |= {"record": reason, "lean": _lean(verdict)}
     return verdict.model_copy(update=changes)
 
 
+def _lean(verdict: Prediction) -> str | None:
+    if _lacks_source(verdict):
+        return None
+    label, chance = max(verdict.probabilities.items(), key=lambda pair: pair[1])
+    return f"The models lean towards {label} ({chance:.0%}), too weakly to rely on."
+
+
+def _lacks_source(verdict: Prediction) -> bool:
+    return any(notice.code == "source-missing" for notice in verdict.warnings)
+
+
 def _reason_to_abstain(verdict: Prediction, record: TrackRecord | None) -> str | None:
-    if any(notice.code == "source-missing" for notice in verdict.warnings):
+    if _lacks_source(verdict):
         return "The source post is absent, so there is no claim to judge."
     if verdict.confidence < max(verdict.probabilities.values()):
         return "The models are split on whether this is a rumor at all."

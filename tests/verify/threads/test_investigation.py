@@ -16,6 +16,14 @@ def test_a_ranked_removal_is_what_the_what_if_finds(predictor, bridge):
         assert removal.shift == pytest.approx(shift_between(before, after), abs=1e-5)
 
 
+def test_a_picture_starts_with_what_moves_that_model(predictor, bridge):
+    first = next(iter(predictor.explain(bridge, "ebgcn").values()))
+    post = max(first.values, key=first.values.get)
+    _, before, after = predictor.what_if(bridge, RemovePost(post))
+    moved = shift_between(before.models["ebgcn"], after.models["ebgcn"])
+    assert first.view.key == "influence" and first.values[post] == pytest.approx(moved, abs=1e-5)
+
+
 def test_the_first_five_are_measured_together_and_do_not_cancel(predictor, bridge):
     found = predictor.influence(bridge)
 
@@ -35,7 +43,8 @@ def test_a_large_thread_has_only_its_likeliest_replies_tested(predictor, monkeyp
 
 def test_investigating_encodes_nothing_again(predictor, encoder, bridge, monkeypatch):
     predictor.predict(bridge)
-    monkeypatch.setattr(encoder, "_rows", lambda *_: pytest.fail("a text was encoded again"))
+    bridge = bridge.replace(id="another")  # so that no measured influence is reused
+    monkeypatch.setattr(encoder, "load", lambda: pytest.fail("a text was encoded again"))
     assert predictor.influence(bridge).posts and predictor.timeline(bridge).moments
 
 

@@ -3,15 +3,14 @@
 import numpy as np
 import pytest
 
-from rumorcore import AddReply, Predictor
+from rumorcore import AddReply
 from rumorcore.backends.pair_model import _LoadedPairModel
 from rumorcore.core import Cascade
-from rumorcore.core.errors import InputError
 from rumorcore.models.checkpoints.config import DisputeRule
 from rumorcore.models.checkpoints.locate import default_ensembles
 from rumorcore.models.stance.linear_head import STANCES
 from rumorcore.models.stance.reply_batch import QuickReading
-from rumorcore.verify.threads.replies import replies_of
+from rumorcore.verify.threads.replies import dispute_of, replies_of
 from tests.support.cases import tree
 
 SOURCE = "Video shows the ferry sinking off the harbour this morning"
@@ -22,11 +21,11 @@ def stances_of(predictor, replies, source=SOURCE):
     return dict(zip(replies, predictor.predict(thread).stances.values(), strict=True))
 
 
-def thread_with(stances, users):
+def thread_with(stances, users, source=SOURCE):
     """A thread, and probabilities that give its replies these stances."""
     replies = [{"id": at, "parent": 0, "text": "x", "user": u} for at, u in enumerate(users, 1)]
     probabilities = np.eye(len(STANCES))[[3, *map(STANCES.index, stances)]]
-    return Cascade(posts=[{"id": 0, "text": SOURCE}, *replies]), probabilities
+    return Cascade(posts=[{"id": 0, "text": source}, *replies]), probabilities
 
 
 def test_a_stance_is_towards_the_claim_and_not_a_matter_of_keywords(predictor):
@@ -79,10 +78,26 @@ def test_close_reading_is_bounded_and_starts_with_the_likeliest_denials(predicto
     assert chosen.tolist() == list(range(1_000, 775, -1))
 
 
-def test_the_reader_is_no_model_of_a_verdict(predictor):
-    assert "stance" not in predictor.models
-    with pytest.raises(InputError, match="gives no verdict"):
-        Predictor("stance")
+def test_stances_come_in_steps_and_end_as_the_predictions(predictor, bridge):
+    first, *_, last = predictor.replies_as_read(bridge)
+    assert first.stances.keys() == last.stances.keys()
+    assert first.stance_probabilities != last.stance_probabilities
+    assert last == predictor.read_replies([bridge])[0]
+
+
+def test_in_an_unmeasured_language_only_reviewed_denials_make_a_dispute():
+    thread, probabilities = thread_with(["deny"] * 3, "abc", "Το πλοίο βυθίστηκε σήμερα το πρωί")
+    dispute = replies_of(thread, probabilities, DisputeRule()).dispute
+    assert not (dispute.measured or dispute.disputed)
+    assert dispute.headline == "3 accounts may deny it"
+    marked = thread.replace(review={"stances": {"1": "deny", "2": "deny"}})
+    assert replies_of(marked, probabilities, DisputeRule()).dispute.disputed
+
+
+def test_a_storys_dispute_counts_an_account_once_over_its_threads():
+    pairs = [thread_with(["deny", "comment"], users) for users in ("ab", "ac", [None, None])]
+    dispute = dispute_of((thread, replies_of(thread, own, DisputeRule())) for thread, own in pairs)
+    assert (dispute.deniers, dispute.repliers) == (2, 5)
 
 
 @pytest.mark.parametrize(
