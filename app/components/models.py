@@ -1,12 +1,12 @@
 """The models, loaded once for all visitors. Only whoever runs the app chooses them."""
 
-import os
 import threading
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from state.settings import current_settings
 
 import rumorcore  # its names load on first use, which is after the first paint
 
@@ -19,27 +19,26 @@ _LOADING = threading.Lock()
 
 
 def own_checkpoints() -> tuple[str, ...]:
-    names = os.environ.get("RUMORCORE_MODELS", "").split(",")
-    return tuple(name.strip() for name in names if name.strip())
+    return current_settings().models
 
 
 @cache
-def _defaults() -> "Predictor":
+def _defaults(device: str, nli_model: str | None) -> "Predictor":
     from rumorcore.verify.predictor import Predictor
 
-    device = os.environ.get("RUMORCORE_DEVICE") or "auto"
-    return Predictor(device=device, nli_model=os.environ.get("RUMORCORE_NLI_MODEL") or None)
+    return Predictor(device=device, nli_model=nli_model)
 
 
 @cache
-def _using(names: tuple[str, ...]) -> "Predictor":
-    return _defaults().using(names)
+def _using(defaults: "Predictor", names: tuple[str, ...]) -> "Predictor":
+    return defaults.using(names)
 
 
 def predictor(*names: str) -> "Predictor":
     """Always the same object for the same names, so that a page can tell when they change."""
+    settings = current_settings()
     with st.spinner("Loading the models…"), _LOADING:
-        return _using(names)
+        return _using(_defaults(settings.device, settings.nli_model), names)
 
 
 def every_model() -> "Predictor":
@@ -59,11 +58,13 @@ def chosen(kind: str) -> "Predictor":
 
 @cache
 def load_in_background() -> None:
+    settings = current_settings()
+
     def load() -> None:
         # A page that needs the models meets the same error, and shows it.
         with suppress(rumorcore.RumorcoreError):
             with _LOADING:
-                defaults = _defaults()
+                defaults = _defaults(settings.device, settings.nli_model)
             defaults.warm_up()
 
     timer = threading.Timer(_FIRST_PAINT_SECONDS, load)

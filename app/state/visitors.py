@@ -1,6 +1,5 @@
 """Whose cases are where: on the one desk, or in memory that only their visitor can reach."""
 
-import os
 import secrets
 import threading
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from cachetools import TTLCache
 
 from rumorcore.core.limits import MB
 from rumorcore.desk import Desk
+from state.settings import current_settings
 
 KEPT_HOURS = 8
 VISITOR_MB = 200
@@ -26,6 +26,8 @@ class Visitor:
     secret: str = field(default_factory=secrets.token_urlsafe)
     latest: dict[str, str] = field(default_factory=dict)
     """For each page, the key of what was last open there, the latest last."""
+    name: str | None = None
+    """Who signed in, where the app asks for that."""
     author: str | None = None
     """The name that they last signed a review with."""
 
@@ -67,5 +69,5 @@ def current_desk() -> Desk:
 
 
 def _new_desk() -> Desk:
-    path = os.environ.get("RUMORCORE_DESK")
+    path = current_settings().desk
     return _shared_desk(path) if path else Desk(most_bytes=VISITOR_MB * MB)

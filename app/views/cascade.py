@@ -1,8 +1,9 @@
 import streamlit as st
-from components import intake, models, opening
-from components.downloads import downloads
+from components import intake, models
+from components.case.downloads import downloads
+from components.case.review import review_form
 from components.frame import guarded
-from components.review import review_form
+from components.intake import opening
 from components.thread import markup, tabs
 from components.thread.answers import overview
 from components.thread.explorer import chosen_weights, explorer, matching_posts

@@ -3,25 +3,23 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
-from components import (
+from components import intake, keeping, models
+from components.case import find_evidence
+from components.case.downloads import downloads
+from components.case.review import review_form
+from components.claim import (
     bearings,
     claim_markup,
     claim_verdict,
-    find_evidence,
     findings,
-    intake,
-    keeping,
-    models,
-    opening,
     passages,
     separate_claims,
 )
-from components.articles import article_uploader
-from components.claim_form import claim_form
-from components.downloads import downloads
+from components.claim.articles import article_uploader
+from components.claim.claim_form import claim_form
 from components.frame import guarded, plain, progress
+from components.intake import opening
 from components.navigation import go_to
-from components.review import review_form
 from state import cases
 from state.claim_view import ClaimView, as_read, digest_of
 from state.open_items import OpenCase

@@ -1,8 +1,8 @@
 import streamlit as st
 from components import keeping
 from components.frame import guarded
-from components.recent_cases import export_and_import, recent_cases
-from components.start_box import start_box
+from components.home.recent_cases import export_and_import, recent_cases
+from components.home.start_box import start_box
 from components.trust import how_far_to_trust
 from state.visitors import current_desk
 

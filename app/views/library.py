@@ -4,7 +4,7 @@ from pathlib import Path
 import streamlit as st
 from components import library
 from components.frame import guarded, plain
-from components.sharing import is_shared
+from state.settings import is_shared
 
 from rumorcore.evidence import datacommons
 from rumorcore.evidence.files import read_items

@@ -15,7 +15,7 @@ APP = Path(__file__).parents[2] / "app"
 @pytest.fixture
 def page(monkeypatch, predictor, tmp_path):
     monkeypatch.syspath_prepend(APP)
-    monkeypatch.setattr("components.models._defaults", lambda: predictor)
+    monkeypatch.setattr("components.models._defaults", lambda *_: predictor)
     monkeypatch.setenv("RUMORCORE_LIBRARY", str(tmp_path / "library.sqlite"))
     Library(bases=predictor.bases).add([Item(**check) for check in CHECKS], "checks.jsonl")
 

@@ -14,7 +14,7 @@ CLAIMS = examples.TITLES["claim"]
 @pytest.fixture
 def home(monkeypatch, predictor):
     monkeypatch.syspath_prepend(APP)
-    monkeypatch.setattr("components.models._defaults", lambda: predictor)
+    monkeypatch.setattr("components.models._defaults", lambda *_: predictor)
     return run(AppTest.from_file(str(APP / "Home.py"), default_timeout=300))
 
 

@@ -19,7 +19,7 @@ TABS = ["Posts that mattered", "What if", "Over time", "Where to look", "All pos
 @pytest.fixture
 def page(monkeypatch, predictor):
     monkeypatch.syspath_prepend(APP)
-    monkeypatch.setattr("components.models._defaults", lambda: predictor)
+    monkeypatch.setattr("components.models._defaults", lambda *_: predictor)
     monkeypatch.setattr("components.models.load_in_background", lambda: None)
     return lambda name: go(AppTest.from_file(str(APP / "Home.py"), default_timeout=300).run(), name)
 

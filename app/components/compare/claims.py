@@ -6,8 +6,9 @@ import streamlit as st
 from state.claim_view import as_read, digest_of
 from state.open_items import OpenCase
 
-from components import findings, models
-from components.claim_verdict import predicted
+from components import models
+from components.claim import findings
+from components.claim.claim_verdict import predicted
 from components.compare.verdicts import heading, model_header
 from components.thread.markup import thread_part
 

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from components import find_evidence, verdict
+from components import verdict
+from components.case import find_evidence
+from components.case.review import RATING_STYLES, RATING_WORDS
 from components.navigation import go_to
-from components.review import RATING_STYLES, RATING_WORDS
 from components.thread.markup import thread_part
 from components.thread.reading import ThreadReading, open_thread
 from rumorcore.core import Prediction

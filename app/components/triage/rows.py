@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from components.intake_state import in_words
+from components.intake.state import in_words
 from components.triage.analysis import Triage
 from rumorcore.core import Case, Prediction
 from rumorcore.desk.items import folded

@@ -5,10 +5,10 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components import intake_choices
 from components.frame import plain
-from components.intake_state import Intake as Intake
-from components.intake_state import in_words
+from components.intake import choices
+from components.intake.state import Intake as Intake
+from components.intake.state import in_words
 from rumorcore import examples
 from rumorcore.core import Case, limits
 from rumorcore.ingest import Upload, links, read
@@ -75,7 +75,7 @@ def review(intake: Intake, *, removable: bool = False) -> Intake | None:
                 label, key = f"Remove {plain(upload.name)}", f"remove-{intake.key}-{at}"
                 if st.button(label, key=key, icon=":material/close:"):
                     return intake.without(upload)
-    return intake_choices.file_questions(intake) or intake_choices.table_columns(intake)
+    return choices.file_questions(intake) or choices.table_columns(intake)
 
 
 def pick(intake: Intake) -> Case | None:

@@ -9,10 +9,10 @@ from state import cases
 from state.visitors import current_desk
 
 from components import intake
+from components.case.review import RATING_STYLES, RATING_WORDS
 from components.download_button import download_button
 from components.frame import guarded
 from components.navigation import go_to
-from components.review import RATING_STYLES, RATING_WORDS
 from rumorcore.core.text.wording import counted
 from rumorcore.desk import Listing
 from rumorcore.desk.json_lines import export_lines

@@ -7,8 +7,8 @@ import streamlit as st
 from state.open_items import OpenCase
 from streamlit.delta_generator import DeltaGenerator
 
-from components import claim_markup
-from components.claim_verdict import predicted
+from components.claim import claim_markup
+from components.claim.claim_verdict import predicted
 from components.fields import field
 from components.navigation import go_to
 from rumorcore.core import Prediction, limits

@@ -6,8 +6,9 @@ import streamlit as st
 from state.claim_view import ClaimView
 from state.open_items import OpenCase
 
-from components import intake, opening
+from components import intake
 from components.frame import show_error
+from components.intake import opening
 from rumorcore.core import Evidence
 from rumorcore.core.errors import InputError
 from rumorcore.ingest import Upload

@@ -10,7 +10,7 @@ from state.claim_view import ClaimView
 from state.open_items import OpenCase
 from streamlit.delta_generator import DeltaGenerator
 
-from components import claim_markup
+from components.claim import claim_markup
 from components.fields import field
 from rumorcore.core import Evidence, Quote, limits
 from rumorcore.core.text.sentences import sentences_of

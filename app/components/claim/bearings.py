@@ -8,9 +8,9 @@ import streamlit as st
 from state.claim_view import ClaimView, as_read, digest_of
 from state.open_items import OpenCase
 
-from components import claim_markup
+from components.claim import claim_markup
+from components.claim.passages import Card
 from components.fields import field
-from components.passages import Card
 from rumorcore.core import Quote
 from rumorcore.core.prediction import PassageFinding
 from rumorcore.core.review import ReviewedBearing

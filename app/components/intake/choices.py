@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from components.frame import plain
-from components.intake_state import Intake, in_words, options_for
+from components.intake.state import Intake, in_words, options_for
 from rumorcore.core import Case
 from rumorcore.core.errors import ColumnsError
 from rumorcore.ingest import Failure, Upload

@@ -6,9 +6,10 @@ import streamlit as st
 from state.claim_view import ClaimView, as_read, digest_of
 from state.open_items import OpenCase
 
-from components import claim_markup, verdict
+from components import verdict
+from components.case.review import RATING_STYLES, RATING_WORDS
+from components.claim import claim_markup
 from components.frame import plain
-from components.review import RATING_STYLES, RATING_WORDS
 from components.scores import model_title
 from rumorcore.core import Claim, Prediction
 from rumorcore.exports.viz.markup import part

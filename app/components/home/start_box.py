@@ -6,9 +6,10 @@ import streamlit as st
 from state import cases
 from state.open_items import OpenCase
 
-from components import articles, intake, opening
+from components import intake
+from components.claim import articles
 from components.frame import guarded
-from components.intake import Intake
+from components.intake import Intake, opening
 from components.navigation import go_to
 from rumorcore import examples
 from rumorcore.core import Case, Claim, Review

@@ -8,9 +8,9 @@ from state.open_items import OpenCase
 
 import rumorcore
 from components import models
+from components.case.pseudonyms import pseudonyms_choice
 from components.download_button import download_button
 from components.fields import field
-from components.pseudonyms import pseudonyms_choice
 from rumorcore.core import Case, Prediction
 from rumorcore.exports.pseudonyms import Pseudonyms
 

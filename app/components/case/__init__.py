@@ -1,0 +1,1 @@
+"""What the claim and thread pages share: review, downloads and Find evidence."""
