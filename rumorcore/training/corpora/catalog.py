@@ -87,6 +87,21 @@ CORPORA = {
     "web-passages": _lines("claims-web-passages", "Wang et al., 2024", "Apache-2.0"),
     "cited-pages": _lines("claims-cited-pages", "Kamoi et al., 2023", "ODC-BY"),
     "health": _lines("claims-health", "Sarrouti et al., 2021", "Not stated"),
+    "politihop": _lines(
+        "claims-politihop", "Ostrowski et al., 2021, with PolitiFact's ratings", "Not stated"
+    ),
+    "check-covid": _lines("claims-check-covid", "Wang et al., 2023, labelled by experts", "MIT"),
+    "covid-fact": _lines("claims-covid-fact", "Saakyan et al., 2021", "Not stated"),
+    "multi-hop": _lines("claims-multi-hop", "Lei et al., 2025, written by a language model", "MIT"),
+    "fa-articles": _lines("claims-fa-articles", "Zarharan et al., 2025", "Not stated"),
+    "fa-headlines": _lines("claims-fa-headlines", "Zarharan et al., 2025", "Not stated"),
+    "ar-headlines": _lines(
+        "claims-ar-headlines", "Khouja, 2020, labelled by crowd workers", "Apache-2.0"
+    ),
+    "es-web": _lines("claims-es-web", "FactOReS, labelled by its annotators", "CC BY 4.0"),
+    "tr-fact-checks": _lines(
+        "claims-tr-fact-checks", "Cekinel et al., 2024, with fact-checkers' ratings", "Not stated"
+    ),
 }
 
 
