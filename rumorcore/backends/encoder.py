@@ -107,11 +107,10 @@ class _Pooled:
     """A transformer and its pooling. Batching by token count beats sentence-transformers' speed."""
 
     def __init__(self, source: Pretrained, device: torch.device, bfloat16: bool) -> None:
-        self.transformer = Transformer(source, "AutoModel", device)
+        dtype = torch.bfloat16 if bfloat16 else torch.float32
+        self.transformer = Transformer(source, "AutoModel", device, dtype=dtype)
         if device.type == "cpu":  # the fused kernel is slower on texts as short as posts
             self.transformer.model.set_attn_implementation("eager")
-        if bfloat16:
-            self.transformer.model.bfloat16()
         folder = self.transformer.folder
         self.max_tokens = _json(folder / "sentence_bert_config.json").get("max_seq_length") or 256
         pooling = _json(folder / "1_Pooling" / "config.json")

@@ -90,6 +90,7 @@ class Transformer:
         auto_class: str,
         device: torch.device,
         load: Callable[..., tuple[Any, Any]] | None = None,
+        dtype: torch.dtype = torch.float32,
     ) -> None:
         self.folder = source.folder()
         with LOADING:
@@ -105,7 +106,7 @@ class Transformer:
                 # Some models are stored as float16, which is several times slower on a CPU.
                 self.model, loading = load(
                     self.folder,
-                    dtype=torch.float32,
+                    dtype=dtype,
                     use_safetensors=True,
                     trust_remote_code=False,
                     output_loading_info=True,
