@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from components import models
-from rumorcore.evidence.library import Library, default_path
+from rumorcore.core.settings import load_settings
+from rumorcore.evidence.library import Library, library_path
 from rumorcore.exports.viz.markup import templates
 
 if TYPE_CHECKING:
@@ -18,12 +19,12 @@ if TYPE_CHECKING:
 
 def library() -> Library:
     """For searching and adding, so it waits for the models."""
-    return _opened(default_path(), models.predictor().bases)
+    return _opened(library_path(load_settings()), models.predictor().bases)
 
 
 def listing() -> Library:
     """For counting, listing and removing, which need no model."""
-    return _opened(default_path(), None)
+    return _opened(library_path(load_settings()), None)
 
 
 @cache

@@ -1,10 +1,13 @@
 """An app that others can reach fetches little."""
 
+import os
+
 from state.settings import is_shared
 
-from rumorcore.web import settings
+from rumorcore.core.settings import load_settings
+from rumorcore.web import permissions
 
 
 def limit_fetching() -> None:
     if is_shared():
-        settings.limit_for_sharing()
+        os.environ["RUMORCORE_SOURCES"] = ",".join(permissions.for_sharing(load_settings()).sources)

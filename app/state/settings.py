@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rumorcore.core.settings import Settings, load_settings
-from rumorcore.web.settings import is_loopback
+from rumorcore.web.permissions import is_loopback
 
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 

@@ -6,13 +6,14 @@ from components import library
 from components.frame import guarded, plain
 from state.settings import is_shared
 
+from rumorcore.core.settings import load_settings
 from rumorcore.evidence import datacommons
 from rumorcore.evidence.files import read_items
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Tally
 from rumorcore.ingest import Failure, Upload
 from rumorcore.ingest.articles import publisher_of
-from rumorcore.web import settings
+from rumorcore.web import permissions
 
 PAGE_ROWS = 200
 FAILURES_SHOWN = 10
@@ -78,18 +79,19 @@ def adding() -> None:
     )
     if st.button("Add the files", disabled=not files):
         add([Upload(file.name, file.getvalue()) for file in files])
-    if settings.is_allowed(datacommons.NAME):
+    if permissions.is_allowed(load_settings(), datacommons.NAME):
         pressed = st.button("Add the public feed", icon=":material/download:")
         st.caption(
             plain(
-                f"Downloads about 200 MB from {publisher_of(datacommons.address())}: some 94,000 "
+                f"Downloads about 200 MB from {publisher_of(load_settings().datacommons_feed)}: "
+                "some 94,000 "
                 f"fact-checks, which take a while to add. {datacommons.CREDIT}"
             )
         )
         if pressed:
             place = st.empty()
             shown = lambda done, _: place.text(f"Downloading: {done:,} MB")  # noqa: E731
-            with datacommons.downloaded(shown) as feed:
+            with datacommons.downloaded(load_settings(), shown) as feed:
                 add([feed])
 
 

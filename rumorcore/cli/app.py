@@ -8,7 +8,8 @@ from typing import Annotated
 from typer import Option
 
 from rumorcore.cli.options import Device, LibraryPath, NliModel
-from rumorcore.web.settings import SOURCES, chosen_sources, is_loopback
+from rumorcore.core.settings import load_settings
+from rumorcore.web.permissions import SOURCES, chosen_sources, is_loopback
 
 _PACKAGE = Path(__file__).parents[1]
 _LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -73,7 +74,7 @@ def app(
         "RUMORCORE_LIBRARY": str(library.expanduser().absolute()) if library else None,
     }
     os.environ.update({name: value for name, value in settings.items() if value})
-    chosen_sources()  # a wrong name fails here too
+    chosen_sources(load_settings())  # a wrong name fails here too
 
     from streamlit.web import cli
 

@@ -12,6 +12,7 @@ from rumorcore.core import Claim, Evidence, Prediction, Review, limits
 from rumorcore.core.errors import InputError, RumorcoreError
 from rumorcore.core.fields import to_day
 from rumorcore.core.review import SeparateClaim
+from rumorcore.core.settings import load_settings
 from rumorcore.core.text.claims import offered_claims
 from rumorcore.core.text.terminal import printable
 from rumorcore.evidence.origins import origin_of
@@ -122,7 +123,9 @@ def _passages(sources: list[str], encoding: str) -> Iterator[Evidence]:
     for source in sources:
         try:
             is_file = not is_link(source) or Path(source).exists()
-            piece = read_article(source, encoding) if is_file else read_page(source)
+            piece = (
+                read_article(source, encoding) if is_file else read_page(source, load_settings())
+            )
         except RumorcoreError as error:
             say(f"Error: {error}")
             continue

@@ -11,11 +11,12 @@ from rumorcore.cli.console import progress, say
 from rumorcore.cli.options import Device, Encoding, LibraryPath
 from rumorcore.cli.reading import options_of
 from rumorcore.core.errors import InputError, NetworkError
+from rumorcore.core.settings import load_settings
 from rumorcore.core.text.terminal import escaped, printable
 from rumorcore.evidence import datacommons
 from rumorcore.evidence.files import read_items
 from rumorcore.evidence.items import Item
-from rumorcore.evidence.library import Library, Tally
+from rumorcore.evidence.library import Library, Tally, library_path
 from rumorcore.ingest import Failure
 
 if TYPE_CHECKING:
@@ -64,7 +65,9 @@ def add(
             if given == datacommons.NAME and not source.is_file():
                 try:
                     with progress("Downloading, MB") as update:
-                        source = stack.enter_context(datacommons.downloaded(update))
+                        source = stack.enter_context(
+                            datacommons.downloaded(load_settings(), update)
+                        )
                 except (InputError, NetworkError) as error:
                     failures.name(Failure(given, error))
                     continue
@@ -117,7 +120,7 @@ def search(
 @library.command("list")
 def list_items(path: LibraryPath = None, origin: Origin = None, form: Format = "text") -> None:
     """List what the library holds. Its JSON Lines can be added to another."""
-    opened = Library(path)
+    opened = Library(library_path(load_settings(library=path)))
     for item in opened.items(origin):
         print(_json(item.model_dump(exclude_none=True)) if form == "jsonl" else _line(item))
     origins = [f"{count:,} from {name}" for name, count in opened.origins().items()]
@@ -134,7 +137,9 @@ def remove(
 
     Example: rumorcore library remove --from datacommons
     """
-    if not (removed := Library(path).remove(ids or (), origin)):
+    if not (
+        removed := Library(library_path(load_settings(library=path))).remove(ids or (), origin)
+    ):
         raise InputError("Nothing was removed. Give an id or --from NAME, as `library list` shows.")
     say(f"Removed {removed:,}.")
 
@@ -143,7 +148,7 @@ def _opened(path: Path | None, device: str) -> Library:
     from rumorcore.backends.bases import Bases
     from rumorcore.backends.devices import choose_device
 
-    return Library(path, Bases(choose_device(device)))
+    return Library(library_path(load_settings(library=path)), Bases(choose_device(device)))
 
 
 class _Failures:

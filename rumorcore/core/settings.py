@@ -1,7 +1,7 @@
 """Every setting of the program. Nothing else reads the environment."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError
@@ -54,6 +54,12 @@ class Settings(BaseSettings):
     """The outside sources that may be asked, with commas between, or `all`."""
     contact: str = ""
     """An address of yours for the User-Agent. Wikipedia allows far more requests with one."""
+    links_via: Literal["proxy", "direct"] | None = None
+    """Where a proxy is set, how links are opened: `proxy` or `direct`. By default they are not."""
+    searxng: str | None = None
+    """The address of a SearXNG server, for web search."""
+    brave_key: SecretStr | None = None
+    """A key for Brave's Search API, for web search."""
     google_key: SecretStr | None = None
     """A key for Google's Fact Check Tools API."""
     bluesky_api: str = "https://public.api.bsky.app"
@@ -62,6 +68,10 @@ class Settings(BaseSettings):
     """Another address for Wikipedia. It ends in `api.php`, and may hold `{language}`."""
     google_api: str = "https://factchecktools.googleapis.com"
     """Another address for Google's Fact Check Tools."""
+    brave_api: str = "https://api.search.brave.com"
+    """Another address for Brave."""
+    wayback_api: str = "https://archive.org"
+    """Another address for the Wayback Machine."""
     datacommons_feed: str = (
         "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
     )

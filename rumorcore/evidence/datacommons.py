@@ -7,10 +7,10 @@ from pathlib import Path
 
 from rumorcore.core import limits
 from rumorcore.core.outputs import write_errors
-from rumorcore.web import client, settings
+from rumorcore.core.settings import Settings
+from rumorcore.web import client, permissions
 
 NAME = "datacommons"
-FEED = "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
 CREDIT = (
     "The feed is compiled by Data Commons (datacommons.org/factcheck) under CC BY. Each check is "
     "its publisher's, and not every publisher is a fact-checker."
@@ -18,20 +18,20 @@ CREDIT = (
 _SECONDS = 3_600.0
 
 
-def address() -> str:
-    return settings.service_address("RUMORCORE_DATACOMMONS_FEED", FEED)
-
-
 @contextmanager
-def downloaded(progress: Callable[[int, None], object]) -> Iterator[Path]:
+def downloaded(settings: Settings, progress: Callable[[int, None], object]) -> Iterator[Path]:
     """A temporary file, as no connection would last while it is encoded. Progress is in MB."""
-    settings.check_allowed(NAME, "Download the feed elsewhere, and add it as a file.")
+    permissions.check_allowed(settings, NAME, "Download the feed elsewhere, and add it as a file.")
     request = client.Request(
-        NAME, address(), configured=True, seconds=_SECONDS, size=limits.FEED_BYTES
+        NAME, settings.datacommons_feed, configured=True, seconds=_SECONDS, size=limits.FEED_BYTES
     )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, NAME)
-        with client.opened(request) as (_, _, chunks), write_errors(path), path.open("wb") as file:
+        with (
+            client.opened(request, settings) as (_, _, chunks),
+            write_errors(path),
+            path.open("wb") as file,
+        ):
             for chunk in chunks:
                 before = file.tell() // limits.MB
                 file.write(chunk)

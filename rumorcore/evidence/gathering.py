@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rumorcore.core.errors import RumorcoreError
+from rumorcore.core.settings import Settings
 from rumorcore.evidence.sources.base import Lead, Search, Source
-from rumorcore.web import settings
+from rumorcore.web import permissions
 
 SECONDS = 90.0
 """How long the outside sources have, together."""
@@ -32,15 +33,15 @@ class Gathered:
             self.problems.append("Its answer could not be read.")
 
 
-def is_allowed(source: Source) -> bool:
-    return source.outside is None or settings.is_allowed(source.outside)
+def is_allowed(source: Source, settings: Settings) -> bool:
+    return source.outside is None or permissions.is_allowed(settings, source.outside)
 
 
 def gather(search: Search, sources: Sequence[Source]) -> list[Gathered]:
     results = [Gathered(source) for source in sources]
     end, threads = time.monotonic() + SECONDS, {}
     for result in results:
-        if not is_allowed(result.source):
+        if not is_allowed(result.source, search.settings):
             result.problems.append("It is turned off here.")
         elif result.source.outside:
             thread = threading.Thread(target=result.run, args=(search,), daemon=True)

@@ -1,6 +1,5 @@
 """The library of past checks and articles: one SQLite file, searched by words and by meaning."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
+from rumorcore.core.settings import Settings
 from rumorcore.evidence.items import Candidate, Item
 from rumorcore.evidence.store import Store
 from rumorcore.evidence.wording import keywords_of, query_of
@@ -22,9 +22,8 @@ _WORD_WEIGHT = 0.0125
 _ITEMS_A_COMMIT = 256
 
 
-def default_path() -> Path:
-    named = os.environ.get("RUMORCORE_LIBRARY")
-    return Path(named).expanduser() if named else user_data_path("rumorcore") / "library.sqlite"
+def library_path(settings: Settings) -> Path:
+    return (settings.library or user_data_path("rumorcore") / "library.sqlite").expanduser()
 
 
 @dataclass
@@ -41,10 +40,8 @@ class Tally:
 class Library:
     """Threads may share one. Listing and removing load no model."""
 
-    def __init__(
-        self, path: str | os.PathLike[str] | None = None, bases: "Bases | None" = None
-    ) -> None:
-        self.path = Path(path) if path else default_path()
+    def __init__(self, path: Path, bases: "Bases | None" = None) -> None:
+        self.path = path
         self._store = Store(self.path)
         self._bases = bases
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from rumorcore.core import Case
 from rumorcore.core.errors import InputError, RumorcoreError
+from rumorcore.core.settings import load_settings
 from rumorcore.ingest import json_text, links
 from rumorcore.ingest.json_records import read_json
 from rumorcore.ingest.outline import has_outline_signs, read_outline
@@ -105,7 +106,7 @@ class _SourceReader:
         name = source.name if isinstance(source, Upload) else str(source)
         try:
             if isinstance(source, str) and links.is_link(source):
-                source = links.fetch(source)
+                source = links.fetch(source, load_settings())
             place = source if isinstance(source, Upload) else Path(source)
             if isinstance(place, Path) and place.is_dir():
                 yield from self._directory(name, place)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from rumorcore.core import Cascade, Case, Claim
 from rumorcore.core.errors import InputError
+from rumorcore.core.settings import load_settings
 from rumorcore.desk import Desk
 from rumorcore.evidence.find import Findings, find
-from rumorcore.evidence.library import Library
+from rumorcore.evidence.library import Library, library_path
 from rumorcore.evidence.sources.base import Search
 from rumorcore.verify.predictor import Predictor
 
@@ -39,11 +40,13 @@ def find_evidence(
     if not isinstance(case, Cascade | Claim):
         raise InputError("Give one claim or thread, or a claim's wording.")
     predictor = predictor or Predictor()
-    desk = desk or os.environ.get("RUMORCORE_DESK")
+    settings = load_settings(library=library, desk=desk)
+    desk = settings.desk
     rated = Desk(desk).rated_claims() if desk and Path(desk).exists() else []
     search = Search(
         case,
-        Library(library, predictor.bases),
+        Library(library_path(settings), predictor.bases),
+        settings,
         links=[links] if isinstance(links, str) else links,
         stances=predictor.read_replies([case])[0].stances if isinstance(case, Cascade) else {},
         rated=rated,

@@ -7,7 +7,8 @@ from typing import get_args
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Cascade, Case, Claim
 from rumorcore.core.errors import InputError
-from rumorcore.evidence.library import Library
+from rumorcore.core.settings import load_settings
+from rumorcore.evidence.library import Library, library_path
 from rumorcore.stories.checks import PastChecks
 from rumorcore.stories.collection import Stories
 from rumorcore.stories.finder import StoryFinder
@@ -47,4 +48,5 @@ def group_stories(
         return Stories([])
     predictor = predictor or Predictor()
     stories = StoryFinder(cases, predictor).stories(threshold, progress=progress)
-    return PastChecks(Library(library, predictor.bases)).added_to_first(stories.sorted_by(sort))
+    opened = Library(library_path(load_settings(library=library)), predictor.bases)
+    return PastChecks(opened).added_to_first(stories.sorted_by(sort))

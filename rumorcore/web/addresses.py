@@ -8,6 +8,7 @@ import httpx
 from rumorcore.core.errors import InputError, NetworkError
 
 _USUAL_PORTS = {"http": 80, "https": 443}
+_LOCAL_ENDINGS = ("localhost", "localdomain", "local", "internal", "lan", "home", "arpa")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
 # Older Pythons take the first for public. The second is the host agent of Azure's machines.
@@ -30,12 +31,28 @@ def resolve(host: str) -> list[str]:
     return list(dict.fromkeys(str(address[0]) for *_, address in found))
 
 
-def public_addresses(url: httpx.URL) -> list[str]:
-    """The addresses to connect to. The name must not be looked up again, or it could change."""
+def _check_parts(url: httpx.URL) -> None:
     if url.port not in (None, _USUAL_PORTS[url.scheme]):
         raise InputError(f"Port {url.port} of {url.host} is not fetched: only 80 and 443 are.")
     if url.userinfo:
         raise InputError(f"The link to {url.host} holds a name or password, so it is not fetched.")
+
+
+def check_as_written(url: httpx.URL) -> None:
+    """What can be checked without looking the name up, which would go round a proxy."""
+    _check_parts(url)
+    try:
+        public = is_public(url.host)
+    except ValueError:  # a name; or a number in another spelling, which has no such ending
+        rest, _, ending = url.raw_host.decode("ascii").rstrip(".").rpartition(".")
+        public = bool(rest) and ending[:1].isalpha() and ending not in _LOCAL_ENDINGS
+    if not public:
+        raise InputError(f"{url.host} is not a public address, so it is not fetched.")
+
+
+def public_addresses(url: httpx.URL) -> list[str]:
+    """The addresses to connect to. The name must not be looked up again, or it could change."""
+    _check_parts(url)
     try:
         addresses = resolve(url.raw_host.decode("ascii"))
     except (OSError, UnicodeError):

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import httpx
 
-_LONGEST_SILENCE = 60.0
+_LONGEST_CONNECT = 60.0
 
 
 class Deadline:
@@ -40,8 +40,8 @@ class Deadline:
     def extensions(self, attempts: int = 1) -> dict[str, Any]:
         """What ties a request to it. The time to connect is shared among the attempts left."""
         self.check()
-        wait = max(min(self.left, _LONGEST_SILENCE), 0.001)
-        timeout = httpx.Timeout(wait, connect=wait / min(attempts, 3))
+        wait = max(self.left, 0.001)
+        timeout = httpx.Timeout(wait, connect=min(wait, _LONGEST_CONNECT) / min(attempts, 3))
         return {"timeout": timeout.as_dict(), "trace": self._watch}
 
     def _watch(self, event: str, details: dict[str, Any]) -> None:

@@ -4,9 +4,9 @@ import pytest
 from streamlit import config
 from streamlit.testing.v1 import AppTest
 
+from rumorcore.core.settings import load_settings
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library
-from rumorcore.web import settings
 from tests.support.checks import BRIDGE, CHECKS
 
 APP = Path(__file__).parents[2] / "app"
@@ -17,7 +17,9 @@ def page(monkeypatch, predictor, tmp_path):
     monkeypatch.syspath_prepend(APP)
     monkeypatch.setattr("components.models._defaults", lambda *_: predictor)
     monkeypatch.setenv("RUMORCORE_LIBRARY", str(tmp_path / "library.sqlite"))
-    Library(bases=predictor.bases).add([Item(**check) for check in CHECKS], "checks.jsonl")
+    Library(load_settings().library, bases=predictor.bases).add(
+        [Item(**check) for check in CHECKS], "checks.jsonl"
+    )
 
     def opened(name, address="127.0.0.1", hosts=()):
         options = {"server.address": address, "server.allowedHosts": hosts}
@@ -41,14 +43,14 @@ def test_the_library_is_searched_and_emptied(page):
     app = page("library")
     assert "Same claim" in shown(app.text_input[0].set_value(BRIDGE).run())
     press(app, "Remove 4 for good")
-    assert "empty" in app.info[0].value and not len(Library())
+    assert "empty" in app.info[0].value and not len(Library(load_settings().library))
 
 
 @pytest.mark.parametrize(("address", "hosts"), [("0.0.0.0", []), ("127.0.0.1", ["desk.example"])])
 def test_a_shared_app_neither_changes_its_library_nor_fetches_more(page, address, hosts):
     app = page("library", address, hosts)
     assert app.dataframe and not [b for b in app.button if b.label.startswith(("Add", "Remove"))]
-    assert settings.chosen_sources() == ["bluesky"]
+    assert load_settings().sources == ("bluesky",)
 
 
 def test_a_claim_gets_its_verdict_from_one_press(page, web):

@@ -8,6 +8,7 @@ import pytest
 from rumorcore import Cascade, Claim, find_evidence, read
 from rumorcore.core import Review
 from rumorcore.core.errors import InputError
+from rumorcore.core.settings import load_settings
 from rumorcore.desk import Desk
 from rumorcore.evidence import gathering
 from rumorcore.evidence.find import find as find_in
@@ -84,7 +85,7 @@ def test_the_notes_and_denials_links_come_first(empty):
     replies = [f"See https://a.example/{n}" for n in [*range(10), 5]]
     replies += ["No: www.b.example/no?utm_source=x", "https://x.com/demo/status/1 b.example/no"]
     case = thread(*replies, denials=[12], community_note="Untrue. https://c.example/note")
-    links = chosen_links(Search(case, empty, stances=case.review.stances))
+    links = chosen_links(Search(case, empty, load_settings(), stances=case.review.stances))
     assert list(links.items())[:3] == [
         ("https://c.example/note", "note-link"),
         ("www.b.example/no?utm_source=x", "denial-link"),
@@ -187,7 +188,7 @@ def test_with_fetching_off_nothing_is_sent(find, web, monkeypatch):
 
 def test_an_edit_made_during_the_search_is_kept(library):
     before, after = Claim(claim=BRIDGE, evidence=[]), Claim(claim=BRIDGE, evidence=["Typed since."])
-    findings = find_in(Search(before, library), ["library"], latest=lambda: after)
+    findings = find_in(Search(before, library, load_settings()), ["library"], latest=lambda: after)
     assert [piece.found_by for piece in findings.case.evidence] == [None, "library"]
 
 

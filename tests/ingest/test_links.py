@@ -6,6 +6,7 @@ import pytest
 
 from rumorcore import read
 from rumorcore.core.errors import InputError, LimitError, NetworkError
+from rumorcore.core.settings import load_settings
 from rumorcore.ingest import links
 from rumorcore.ingest.links import bluesky
 from rumorcore.web import client
@@ -19,6 +20,10 @@ FORKED = {
     3: (2, "cy", "None that I can find"),
     4: (1, "di", "I am on it now, and it stands"),
 }
+
+
+def fetch(link):
+    return links.fetch(link, load_settings())
 
 
 def chain(length):
@@ -69,7 +74,7 @@ def test_a_deleted_root_leaves_the_branch_that_can_be_reached(web):
 
 def test_profiles_and_follows_in_both_directions(web):
     follows = [("bo", "ann"), ("ann", "di"), ("cy", "di"), ("di", "cy")]
-    fetched = links.fetch(on_bluesky(web, FORKED, follows=follows).link(1))
+    fetched = fetch(on_bluesky(web, FORKED, follows=follows).link(1))
     assert sorted(fetched.follows) == sorted((did(a), did(b)) for a, b in follows)
     assert fetched.profiles[did("cy")]["followers"] == 120 and fetched.notes == []
 
@@ -77,7 +82,7 @@ def test_profiles_and_follows_in_both_directions(web):
 def test_a_large_thread_stays_within_its_requests_and_says_so(web, monkeypatch):
     monkeypatch.setattr(bluesky, "FOLLOW_REQUESTS", 4)
     monkeypatch.setattr(bluesky, "PROFILE_REQUESTS", 2)
-    fetched = links.fetch(on_bluesky(web, star(69), follows=[("demo70", "demo1")]).link(1))
+    fetched = fetch(on_bluesky(web, star(69), follows=[("demo70", "demo1")]).link(1))
     assert len(web.requests) == 1 + 2 + 4
     assert fetched.follows == [(did("demo70"), did("demo1"))]
     assert "50 of 70 accounts" in fetched.notes[0] and "99 of 2,415 pairs" in fetched.notes[1]
@@ -85,14 +90,14 @@ def test_a_large_thread_stays_within_its_requests_and_says_so(web, monkeypatch):
 
 def test_a_deep_thread_stays_within_its_requests_and_says_so(web, monkeypatch):
     monkeypatch.setattr(bluesky, "BRANCH_REQUESTS", 1)
-    fetched = links.fetch(on_bluesky(web, chain(45)).link(1))
+    fetched = fetch(on_bluesky(web, chain(45)).link(1))
     assert read(fetched)[0].size == 21 and "deep branches" in fetched.notes[0]
 
 
 def test_the_thread_stays_when_its_follows_fail(web):
     service = on_bluesky(web, FORKED)
     service.failing["getRelationships"] = lambda _: (429, {"error": "RateLimitExceeded"})
-    fetched = links.fetch(service.link(1))
+    fetched = fetch(service.link(1))
     assert read(fetched)[0].size == 4 and len(fetched.profiles) == 4
     assert "0 of 6 pairs" in fetched.notes[0] and "rate limit" in fetched.notes[0]
 
@@ -140,14 +145,14 @@ def test_a_slow_answer_times_out(web, monkeypatch):
 @pytest.mark.parametrize("path", ["@ann/1", "@cy@other.example/3", "users/cy/statuses/3?a=b"])
 def test_a_mastodon_link_gives_the_whole_thread(web, path):
     web.hosts["social.example"] = Mastodon(FORKED)
-    fetched = links.fetch(f"https://social.example/{path}")
+    fetched = fetch(f"https://social.example/{path}")
     assert parents(read(fetched)[0]) == shape(FORKED) and fetched.notes == []
 
 
 @pytest.mark.parametrize(("posts", "size"), [(star(75), 61), (chain(30), 21)])
 def test_mastodon_says_when_its_limit_cut_the_thread(web, posts, size):
     web.hosts["social.example"] = Mastodon(posts)
-    fetched = links.fetch("https://social.example/@demo1/1")
+    fetched = fetch("https://social.example/@demo1/1")
     assert read(fetched)[0].size == size and "limit cut this thread" in fetched.notes[0]
 
 
@@ -192,5 +197,5 @@ def test_a_page_keeps_the_link_that_it_came_from(web, charset, encoding):
     )
     headers = {"Content-Type": f"text/html; charset={charset}"}
     web.hosts["www.news.example"] = lambda _: (200, page.encode(encoding), headers)
-    piece = links.read_page("www.news.example/bridge")
+    piece = links.read_page("www.news.example/bridge", load_settings())
     assert "The café by" in piece.text and piece.url == "https://www.news.example/bridge"

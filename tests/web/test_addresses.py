@@ -4,6 +4,7 @@ import httpx
 import pytest
 
 from rumorcore.core.errors import InputError, NetworkError
+from rumorcore.core.settings import load_settings
 from rumorcore.web import addresses, client
 from tests.support.web import PUBLIC
 
@@ -46,7 +47,7 @@ def fake(monkeypatch):
 
 
 def get(address, **options):
-    return client.get(client.Request("links", address, **options))
+    return client.send(client.Request("links", address, **options), load_settings())
 
 
 @pytest.mark.parametrize("address", NOT_PUBLIC.split())
@@ -109,12 +110,47 @@ def test_a_configured_address_may_be_private_and_on_any_port(fake):
     assert get("http://10.0.0.1:8080/api", configured=True).content == b"page"
 
 
-def test_only_a_configured_address_goes_through_a_proxy(fake, monkeypatch):
+@pytest.fixture
+def proxied(fake, monkeypatch):
     monkeypatch.setenv("https_proxy", "proxy.example:3128")
+    monkeypatch.setenv("http_proxy", "")
     monkeypatch.setenv("no_proxy", "")
-    get("https://news.example/", configured=True)
+    return fake
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_proxy_is_never_bypassed_unasked(proxied, scheme):
+    proxied.redirects["/moved"] = f"{scheme}://news.example/"
+    for link, configured in [
+        ("https://news.example/moved", True),
+        (f"{scheme}://a.example", False),
+    ]:
+        with pytest.raises(InputError, match="RUMORCORE_LINKS_VIA"):
+            get(link, configured=configured)
+    assert proxied.proxies == ["http://proxy.example:3128"] and not proxied.looked_up
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "proxy", "host"),
+    [
+        ("RUMORCORE_LINKS_VIA", "proxy", "http://proxy.example:3128", "news.example"),
+        ("RUMORCORE_LINKS_VIA", "direct", None, PUBLIC),
+        ("no_proxy", "news.example", None, PUBLIC),
+    ],
+)
+def test_the_operator_chooses_the_way(proxied, monkeypatch, name, value, proxy, host):
+    monkeypatch.setenv(name, value)
     get("https://news.example/")
-    assert fake.proxies == ["http://proxy.example:3128", None]
+    assert (proxied.proxies, proxied.sent[0].url.host) == ([proxy], host)
+    assert bool(proxied.looked_up) == (proxy is None)
+
+
+@pytest.mark.parametrize("link", [*REFUSED, "http://intranet/", "http://a.local./", "http://10.1/"])
+def test_a_proxy_is_given_no_link_that_is_plainly_private(proxied, monkeypatch, link):
+    monkeypatch.setenv("RUMORCORE_LINKS_VIA", "proxy")
+    with pytest.raises(InputError):
+        get(link)
+    assert not proxied.sent
 
 
 @pytest.mark.parametrize("setting", [{"FETCH": "off"}, {"SOURCES": "bluesky, wikipedia"}])

@@ -1,6 +1,7 @@
 """The client's limits, against stand-ins on loopback."""
 
 import gzip
+import json
 import socketserver
 import threading
 import time
@@ -10,15 +11,18 @@ from email.utils import formatdate
 
 import pytest
 
-from rumorcore.core.errors import InputError, LimitError, NetworkError
+from rumorcore.core.errors import InputError, LimitError, NetworkError, RumorcoreError
 from rumorcore.core.limits import MB, Limit
-from rumorcore.web import client, settings
+from rumorcore.core.settings import load_settings
+from rumorcore.web import client, permissions
 
 GZIP = {"Content-Encoding": "gzip"}
 
 
 def get(path="", **options):
-    return client.get(client.Request("links", f"https://news.example/{path}", **options))
+    return client.send(
+        client.Request("links", f"https://news.example/{path}", **options), load_settings()
+    )
 
 
 def answering(web, *replies):
@@ -80,6 +84,43 @@ def test_a_long_retry_after_is_passed_on(web):
     assert len(web.requests) == 1
 
 
+@pytest.mark.parametrize("status", [202, 204, 206])
+def test_a_challenge_or_a_part_is_not_the_page(web, status):
+    answering(web, (status, b"Prove that you are human" * (status != 204)))
+    with pytest.raises(NetworkError, match="may block programs"):
+        get()
+
+
+def test_a_post_carries_its_key_and_follows_no_redirect(web):
+    answering(web, (200, {"a": 1}), (307, b"", {"Location": "https://other.example/"}))
+    options = {"body": {"text": "café"}, "headers": {"Authorization": "Bearer the-key"}}
+    assert get(**options).json() == {"a": 1}
+    (sent,) = web.requests
+    assert (sent.method, json.loads(sent.body)) == ("POST", {"text": "café"})
+    assert sent.headers["Authorization"] == "Bearer the-key"
+    with pytest.raises(NetworkError, match="HTTP 307"):
+        get(**options)
+    assert len(web.requests) == 2 and "the-key" not in repr(client.Request(None, "", **options))
+    with pytest.raises(InputError, match="no key has"):
+        get(headers={"Authorization": "the-key\nCookie: a"})
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5", "socks5h", "socks4"])
+def test_a_proxy_that_does_not_work_gives_a_message(monkeypatch, scheme):
+    class Unhelpful(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.request.recv(1_000)
+            self.request.sendall(b"nonsense")
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Unhelpful) as server:
+        server.timeout = 5
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        monkeypatch.setenv("https_proxy", f"{scheme}://127.0.0.1:{server.server_address[1]}")
+        request = client.Request(None, "https://news.example/", configured=True)
+        with pytest.raises(RumorcoreError, match=r"proxy|could not be reached"):
+            client.send(request, load_settings(fetch=True))
+
+
 @pytest.mark.parametrize("reply", [None, (400, {"error": "the-key"}), (200, b"the-key")])
 def test_no_failure_shows_the_query(web, caplog, reply):
     caplog.set_level("DEBUG")
@@ -107,21 +148,26 @@ def test_a_trickle_of_headers_or_body_times_out(monkeypatch, start):
         threading.Thread(target=server.handle_request, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_address[1]}"
         with pytest.raises(NetworkError, match="timed out"):
-            client.get(client.Request("links", address, configured=True, seconds=0.4))
+            client.send(
+                client.Request("links", address, configured=True, seconds=0.4), load_settings()
+            )
     assert not finished.is_set()
 
 
 @pytest.mark.parametrize(
     ("chosen", "allowed"),
-    [("", ["bluesky"]), ("Wikipedia, links", ["wikipedia", "links"]), ("all", [*settings.SOURCES])],
+    [
+        ("", ["bluesky"]),
+        ("Wikipedia, links", ["wikipedia", "links"]),
+        ("all", [*permissions.SOURCES]),
+    ],
 )
 def test_a_shared_app_fetches_more_only_when_told_to(monkeypatch, chosen, allowed):
     monkeypatch.setenv("RUMORCORE_SOURCES", chosen)
-    settings.limit_for_sharing()
-    assert settings.chosen_sources() == allowed
+    assert permissions.chosen_sources(permissions.for_sharing(load_settings())) == allowed
 
 
 def test_a_misspelt_source_is_named(monkeypatch):
     monkeypatch.setenv("RUMORCORE_SOURCES", "wikipeda")
     with pytest.raises(InputError, match="wikipeda"):
-        settings.chosen_sources()
+        permissions.chosen_sources(load_settings())

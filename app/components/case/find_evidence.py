@@ -11,11 +11,12 @@ from state.open_items import OpenCase
 from components import fields, library, models
 from components.frame import guarded, plain
 from rumorcore.core import Cascade, Evidence
+from rumorcore.core.settings import load_settings
 from rumorcore.evidence.gathering import is_allowed
 from rumorcore.evidence.origins import origin_of
 from rumorcore.evidence.sources import sources_for
 from rumorcore.evidence.sources.base import Search, Source
-from rumorcore.web import settings
+from rumorcore.web import permissions
 
 if TYPE_CHECKING:
     from rumorcore.evidence.find import Outcome
@@ -34,7 +35,9 @@ def find_button(opened: OpenCase) -> bool:
         row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
         button = row.container(width="content")
         rated = [] if opened.problem else opened.desk.rated_claims()
-        search = Search(opened.case, library.listing(), (), _stances(opened), rated)
+        search = Search(
+            opened.case, library.listing(), load_settings(), (), _stances(opened), rated
+        )
         with row.popover("Sources", type="tertiary"):
             search, chosen = _choices(search, opened.key)
         icon = ":material/travel_explore:"
@@ -99,18 +102,18 @@ def _find(opened: OpenCase, search: Search, chosen: list[Source]) -> None:
 def _choices(search: Search, key: str) -> tuple[Search, list[Source]]:
     """The choice of sources holds for the visit, and the links for the case."""
     boxes = st.container(gap="xsmall")
-    if settings.is_allowed("links"):
+    if permissions.is_allowed(search.settings, "links"):
         typed = st.text_area(
             "Links to read, one a line", key=f"find-links-{key}", persist_state="session"
         )
         search = replace(search, links=typed.split())
     chosen = []
     for source in sources_for(search):
-        if not is_allowed(source):
+        if not is_allowed(source, search.settings):
             boxes.checkbox(f"{source.title} (turned off here)", disabled=True)
         elif boxes.checkbox(source.title, True, f"source-{source.name}", persist_state="session"):
             chosen.append(source)
-    if not all(map(settings.is_allowed, settings.SOURCES)):
+    if not all(permissions.is_allowed(search.settings, name) for name in permissions.SOURCES):
         st.caption(
             "Whoever runs the app chooses what it may fetch. One that other computers can reach "
             "fetches only Bluesky threads until it is told otherwise."

@@ -13,6 +13,7 @@ from components.intake import Intake, opening
 from components.navigation import go_to
 from rumorcore import examples
 from rumorcore.core import Case, Claim, Review
+from rumorcore.core.settings import load_settings
 from rumorcore.ingest import Upload, links, read
 from rumorcore.ingest.outline import has_outline_signs
 
@@ -23,7 +24,7 @@ _EXAMPLES = {"bridge-claim": "A claim with evidence", "bridge": "A thread with r
 def start_box() -> None:
     turn = st.session_state.get("start-turn", 0)
     with st.container(border=True, key="start-box", gap="xsmall"):
-        link = " a link," if links.fetching_allowed() else ""
+        link = " a link," if load_settings().fetch else ""
         text = st.text_area(
             f"Paste a claim,{link} or a thread with its replies indented",
             key=f"start-text-{turn}",
@@ -83,7 +84,9 @@ def _from_text(text: str) -> Intake | Case:
         if links.is_platform_link(words):
             return Intake.of_text(words)
         with st.spinner("Fetching the page…"):
-            return Claim(claim="", evidence=[links.read_page(words)], review=Review())
+            return Claim(
+                claim="", evidence=[links.read_page(words, load_settings())], review=Review()
+            )
     if _JSON.match(words):
         return Intake.of_text(text)
     if "\n" in words and _holds_threads(words, found := Intake.of_text(text)):

@@ -11,7 +11,8 @@ from components.intake.state import Intake as Intake
 from components.intake.state import in_words
 from rumorcore import examples
 from rumorcore.core import Case, limits
-from rumorcore.ingest import Upload, links, read
+from rumorcore.core.settings import load_settings
+from rumorcore.ingest import Upload, read
 from rumorcore.ingest.report import counted
 
 _FAILURES_SHOWN = 3
@@ -43,7 +44,7 @@ def dropped(label: str, key: str, description: str) -> list[Upload]:
 
 
 def pasted(key: str) -> Intake | None:
-    label = "Or paste a thread" + " or a Bluesky or Mastodon link" * links.fetching_allowed()
+    label = "Or paste a thread" + " or a Bluesky or Mastodon link" * load_settings().fetch
     hint = "The source post\n  A reply, indented under it\n    A reply to that reply"
     text = st.text_area(label, key=key, placeholder=hint, height=118, persist_state="session")
     if not st.button("Read the pasted text"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rumorcore.core import Case, Claim, limits
 from rumorcore.core.errors import RumorcoreError
+from rumorcore.core.settings import Settings
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library
 from rumorcore.evidence.wording import query_of
@@ -14,6 +15,7 @@ from rumorcore.evidence.wording import query_of
 class Search:
     case: Case
     library: Library
+    settings: Settings
     links: Sequence[str] = ()
     """Those that the user gave."""
     stances: Mapping[str, str] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """Google's Fact Check Tools, where a key is set. It gives ratings, and no articles."""
 
-import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,24 +8,17 @@ from rumorcore.core.errors import NetworkError
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.sources.base import Lead, Search, Source
 from rumorcore.ingest.articles import publisher_of
-from rumorcore.web import client, settings
+from rumorcore.web import client
 
-API = "https://factchecktools.googleapis.com"
 _PAGES = 2
 
 
-def key() -> str:
-    return os.environ.get("RUMORCORE_GOOGLE_KEY", "").strip()
-
-
-def address() -> str:
-    return f"{settings.service_address('RUMORCORE_GOOGLE_API', API)}/v1alpha1/claims:search"
-
-
 def gather(search: Search) -> Iterator[Lead]:
-    query = {"key": key(), "query": search.query, "pageSize": "10"}
+    key = search.settings.google_key
+    assert key
+    query = {"key": key.get_secret_value(), "query": search.query, "pageSize": "10"}
     for _ in range(_PAGES):
-        answer = _call(query)
+        answer = _call(search, query)
         for claim in answer.get("claims") or []:
             if wording := (claim.get("text") or "").strip():
                 for review in claim.get("claimReview") or []:
@@ -36,11 +28,12 @@ def gather(search: Search) -> Iterator[Lead]:
         query["pageToken"] = answer["nextPageToken"]
 
 
-def _call(query: dict[str, str]) -> dict[str, Any]:
+def _call(search: Search, query: dict[str, str]) -> dict[str, Any]:
     """Google's own messages are never passed on, as they could repeat the key."""
-    request = client.Request("google", address(), query, configured=True, follows_redirects=False)
+    address = f"{search.settings.google_api.rstrip('/')}/v1alpha1/claims:search"
+    request = client.Request("google", address, query, configured=True, follows_redirects=False)
     try:
-        return client.get(request).json()
+        return client.send(request, search.settings).json()
     except client.StatusError as error:
         if error.status in (401, 403) or "API_KEY_INVALID" in str(error.body):
             raise NetworkError(
@@ -66,7 +59,7 @@ SOURCE = Source(
     "google",
     "Google's Fact Check Tools",
     gather,
-    applies=lambda _: key(),
+    applies=lambda search: search.settings.google_key,
     outside="google",
-    sends=lambda _: f"Sends the claim to {publisher_of(address())}.",
+    sends=lambda search: f"Sends the claim to {publisher_of(search.settings.google_api)}.",
 )

@@ -6,17 +6,17 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from rumorcore.core.errors import RumorcoreError
 from rumorcore.evidence.claim_review import checks_on_page
 from rumorcore.evidence.items import Item
-from rumorcore.evidence.sources.base import Lead
+from rumorcore.evidence.sources.base import Lead, Search
 from rumorcore.ingest.articles import publisher_of, web_link
 from rumorcore.ingest.links.pages import article_in, fetch_page
 
 _PAGES_AT_ONCE = 12
 
 
-def read_pages(links: Mapping[str, str | None]) -> Iterator[Lead | RumorcoreError]:
+def read_pages(search: Search, links: Mapping[str, str | None]) -> Iterator[Lead | RumorcoreError]:
     """Each link with its `found_by`. They come as they arrive, so a slow one holds up no other."""
     with ThreadPoolExecutor(_PAGES_AT_ONCE) as pool:
-        for reading in as_completed([pool.submit(_read, *pair) for pair in links.items()]):
+        for reading in as_completed([pool.submit(_read, search, *pair) for pair in links.items()]):
             yield reading.result()
 
 
@@ -24,9 +24,9 @@ def hosts_of(links: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(publisher_of(web_link(link)) or link for link in links))
 
 
-def _read(link: str, found_by: str | None) -> Lead | RumorcoreError:
+def _read(search: Search, link: str, found_by: str | None) -> Lead | RumorcoreError:
     try:
-        page = fetch_page(link)
+        page = fetch_page(link, search.settings)
         article = Item.of_article(article_in(page))
     except RumorcoreError as error:
         return RumorcoreError(f"{link[:200]}: {error.cause}")

@@ -18,7 +18,7 @@ def links_of(search: Search) -> list[str]:
 def gather(search: Search) -> Iterator[Lead | RumorcoreError]:
     links = dict.fromkeys(links_of(search))
     limits.PASSAGES.check(len(links))
-    return read_pages(links)
+    return read_pages(search, links)
 
 
 SOURCE = Source(

@@ -52,7 +52,7 @@ def chosen_links(search: Search) -> dict[str, str]:
 
 
 def gather(search: Search) -> Iterator[Lead | RumorcoreError]:
-    yield from read_pages(chosen_links(search))
+    yield from read_pages(search, chosen_links(search))
     if (cited := len(cited_links(search))) > MOST_PAGES:
         yield RumorcoreError(f"Only the first {MOST_PAGES} of {cited:,} cited pages were opened.")
 

@@ -13,9 +13,8 @@ from rumorcore.core.text.words import STOP_WORDS
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.sources.base import Lead, Search, Source
 from rumorcore.ingest.articles import publisher_of
-from rumorcore.web import client, settings
+from rumorcore.web import client
 
-API = "https://{language}.wikipedia.org/w/api.php"
 _PAGES = 3
 _PASSAGES_A_PAGE = 3
 _LONGEST_QUERY = 300
@@ -25,7 +24,7 @@ _HEADING = regex.compile(r"^=+ .* =+$", regex.MULTILINE)
 
 def address(search: Search) -> str:
     language = language_unless(["en"], search.query) or "en"
-    api = settings.service_address("RUMORCORE_WIKIPEDIA_API", API)
+    api = search.settings.wikipedia_api
     return api.replace("{language}", {"nb": "no"}.get(language, language))
 
 
@@ -33,10 +32,10 @@ def gather(search: Search) -> Iterator[Lead]:
     api = address(search)
     # In lower case and without punctuation, no word is one of the search's operators.
     words = [word for word in _WORD.findall(search.query.lower()) if word not in STOP_WORDS]
-    for hit in _hits(api, words, " ") or _hits(api, words, " OR "):
+    for hit in _hits(search, words, " ") or _hits(search, words, " OR "):
         # Whole extracts come one to a request.
         query = {"prop": "extracts", "explaintext": "1", "redirects": "1", "titles": hit["title"]}
-        for page in _call(api, query)["pages"].values():
+        for page in _call(search, query)["pages"].values():
             text = _HEADING.sub("", page.get("extract") or "")[: limits.PASSAGE_CHARACTERS.most]
             if text.strip():
                 item = Item(
@@ -49,18 +48,20 @@ def gather(search: Search) -> Iterator[Lead]:
                 yield Lead(item, "wikipedia")
 
 
-def _hits(api: str, words: list[str], between: str) -> list[dict[str, Any]]:
+def _hits(search: Search, words: list[str], between: str) -> list[dict[str, Any]]:
     """A space asks for all the words, which a rumor's seldom are on one page."""
     words = list(dict.fromkeys(words))
     while len(between.join(words)) > _LONGEST_QUERY:
         words.pop()
     query = {"list": "search", "srsearch": between.join(words), "srlimit": str(_PAGES)}
-    return _call(api, query)["search"][:_PAGES]
+    return _call(search, query)["search"][:_PAGES]
 
 
-def _call(api: str, query: dict[str, str]) -> dict[str, Any]:
+def _call(search: Search, query: dict[str, str]) -> dict[str, Any]:
     query = {"action": "query", "format": "json", **query}
-    answer = client.get(client.Request("wikipedia", api, query, configured=True)).json()
+    answer = client.send(
+        client.Request("wikipedia", address(search), query, configured=True), search.settings
+    ).json()
     if "error" in answer:  # which comes with HTTP 200
         raise NetworkError(f"It refused the request ({answer['error']['code']}). Try again later.")
     return answer["query"]

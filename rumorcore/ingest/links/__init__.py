@@ -3,15 +3,14 @@
 import re
 
 from rumorcore.core.errors import InputError
+from rumorcore.core.settings import Settings
 from rumorcore.ingest.links import bluesky, mastodon
 from rumorcore.ingest.links.fetched import FetchedThread
 from rumorcore.ingest.links.pages import read_page
-from rumorcore.web.settings import fetching_allowed
 
 __all__ = [
     "FetchedThread",
     "fetch",
-    "fetching_allowed",
     "is_link",
     "is_platform_link",
     "is_thread_link",
@@ -45,11 +44,11 @@ def is_platform_link(text: str) -> bool:
     return is_thread_link(text) or any(re.search(site, _address(text)) for site in _SAVING_STEPS)
 
 
-def fetch(link: str) -> FetchedThread:
+def fetch(link: str, settings: Settings) -> FetchedThread:
     """The whole thread that a post belongs to."""
     for platform in _PLATFORMS:
         if post := platform.POST.fullmatch(link.strip()):
-            return platform.fetch(post)
+            return platform.fetch(post, settings)
     raise InputError(
         f"Only the threads of Bluesky and Mastodon posts are fetched. {_saving_steps(link)}"
     )

@@ -11,15 +11,15 @@ from typing import Any
 
 from rumorcore.core import limits
 from rumorcore.core.errors import InputError, NetworkError, RumorcoreError
+from rumorcore.core.settings import Settings
 from rumorcore.ingest.links.fetched import FetchedThread
-from rumorcore.web import client, settings
+from rumorcore.web import client, permissions
 
 POST = re.compile(
     r"(?:(?:https?://)?(?:www\.)?bsky\.app/profile/|at://)([\w.:%-]+)"
     r"/(?:post|app\.bsky\.feed\.post)/([\w.~:-]+)/?(?:[?#].*)?",
     re.ASCII | re.IGNORECASE,
 )
-PUBLIC_API = "https://public.api.bsky.app"
 BRANCH_REQUESTS = 37
 """Beside those for the linked post, the root and, if that is deleted, the highest post left."""
 PROFILE_REQUESTS = 20
@@ -35,10 +35,10 @@ _LOGGED_IN_ONLY = "!no-unauthenticated"
 Json = dict[str, Any]
 
 
-def fetch(post: re.Match[str]) -> FetchedThread:
-    settings.check_allowed("bluesky", "Save the thread as a file instead.")
+def fetch(post: re.Match[str], settings: Settings) -> FetchedThread:
+    permissions.check_allowed(settings, "bluesky", "Save the thread as a file instead.")
     uri = f"at://{post[1].replace('%3A', ':')}/app.bsky.feed.post/{post[2]}"
-    fetcher = _Fetcher()
+    fetcher = _Fetcher(settings)
     try:
         fetcher.posts(uri)
         items = list(fetcher.tree.items())
@@ -111,13 +111,14 @@ class _Tree:
 class _Fetcher:
     """Only the linked post must arrive. What else fails leaves a note."""
 
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self.tree = _Tree()
         self.notes: list[str] = []
         self._end = time.monotonic() + SECONDS
 
     def posts(self, uri: str) -> None:
-        linked = _thread(uri, above=_FULL_DEPTH)
+        linked = _thread(self.settings, uri, above=_FULL_DEPTH)
         if _is_hidden(linked["post"]["author"]):
             raise InputError(
                 "The author shows their posts only to people who are logged in to Bluesky, so "
@@ -143,7 +144,7 @@ class _Fetcher:
         for uri in (_replied_to(linked, "root"), _uri(highest)):
             if uri and uri != _uri(linked) and uri not in self.tree.views:
                 try:
-                    cut += self.tree.add(_thread(uri))
+                    cut += self.tree.add(_thread(self.settings, uri))
                 except RumorcoreError as error:
                     self.notes.append(f"The start of the thread was not fetched. {error}")
         return cut
@@ -160,7 +161,7 @@ class _Fetcher:
                 return
             asked.add(uri)
             try:
-                cut += self.tree.add(_thread(uri))
+                cut += self.tree.add(_thread(self.settings, uri))
             except InputError:
                 continue  # deleted since, and still counted among the unseen replies
             except NetworkError as error:
@@ -216,7 +217,7 @@ class _Fetcher:
             if failures or time.monotonic() > self._end:
                 return None
             try:
-                return read(_call(method, query), query)
+                return read(_call(self.settings, method, query), query)
             except RumorcoreError as error:
                 if getattr(error, "body", {}).get("error") != "ActorNotFound":
                     failures.append(f" {error}")
@@ -232,17 +233,16 @@ class _Fetcher:
         return [item for own in answers for item in own or ()], answered, "".join(failures[:1])
 
 
-def _call(method: str, query: client.Query) -> Json:
-    api = settings.service_address("RUMORCORE_BLUESKY_API", PUBLIC_API)
-    address = f"{api}/xrpc/app.bsky.{method}"
+def _call(settings: Settings, method: str, query: client.Query) -> Json:
+    address = f"{settings.bluesky_api.rstrip('/')}/xrpc/app.bsky.{method}"
     request = client.Request("bluesky", address, query, configured=True, follows_redirects=False)
-    return client.get(request).json()
+    return client.send(request, settings).json()
 
 
-def _thread(uri: str, above: int = 0) -> Json:
+def _thread(settings: Settings, uri: str, above: int = 0) -> Json:
     query: client.Query = {"uri": uri, "depth": _FULL_DEPTH, "parentHeight": above}
     try:
-        top = _call("feed.getPostThread", query)["thread"]
+        top = _call(settings, "feed.getPostThread", query)["thread"]
     except client.StatusError as error:
         if error.body.get("error") not in ("NotFound", "InvalidRequest"):
             raise

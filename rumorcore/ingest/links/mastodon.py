@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from rumorcore.core.errors import InputError, NetworkError, RumorcoreError
+from rumorcore.core.settings import Settings
 from rumorcore.ingest.links.fetched import FetchedThread
-from rumorcore.web import client, settings
+from rumorcore.web import client, permissions
 
 POST = re.compile(
     r"(https?://[^\s/?#]+)/(?:deck/|web/)?(?:@[^\s/?#]+|(?:users/[^\s/?#]+/)?statuses)"
@@ -24,10 +25,10 @@ _SAVE_INSTEAD = (
 Json = dict[str, Any]
 
 
-def fetch(post: re.Match[str]) -> FetchedThread:
-    settings.check_allowed("mastodon", _SAVE_INSTEAD)
+def fetch(post: re.Match[str], settings: Settings) -> FetchedThread:
+    permissions.check_allowed(settings, "mastodon", _SAVE_INSTEAD)
     try:
-        statuses, notes = _statuses(server=post[1], status_id=post[2])
+        statuses, notes = _statuses(settings, post[1], post[2])
     except (KeyError, TypeError, AttributeError) as error:
         raise NetworkError("The server answered with something other than a thread.") from error
     top, *replies = statuses
@@ -35,14 +36,14 @@ def fetch(post: re.Match[str]) -> FetchedThread:
     return FetchedThread(post[0], json.dumps(document).encode(), notes=notes)
 
 
-def _statuses(server: str, status_id: str) -> tuple[list[Json], list[str]]:
-    linked = _get(server, status_id).json()
+def _statuses(settings: Settings, server: str, status_id: str) -> tuple[list[Json], list[str]]:
+    linked = _get(settings, server, status_id).json()
     linked = linked.get("reblog") or linked
-    own, notes = _context(server, linked["id"])
+    own, notes = _context(settings, server, linked["id"])
     statuses = [*own["ancestors"], linked, *own["descendants"]]
     if own["ancestors"]:  # which come without their other replies
         try:
-            whole, more = _context(server, own["ancestors"][0]["id"])
+            whole, more = _context(settings, server, own["ancestors"][0]["id"])
             statuses = [*whole["ancestors"], *statuses, *whole["descendants"]]
             notes += more
         except RumorcoreError as error:
@@ -50,8 +51,8 @@ def _statuses(server: str, status_id: str) -> tuple[list[Json], list[str]]:
     return list({status["id"]: status for status in statuses}.values()), list(dict.fromkeys(notes))
 
 
-def _context(server: str, status_id: str) -> tuple[Json, list[str]]:
-    answer = _get(server, status_id, "/context")
+def _context(settings: Settings, server: str, status_id: str) -> tuple[Json, list[str]]:
+    answer = _get(settings, server, status_id, "/context")
     context, notes = answer.json(), []
     if _is_cut(context):
         notes.append(
@@ -74,9 +75,11 @@ def _is_cut(context: Json) -> bool:
     )
 
 
-def _get(server: str, status_id: str, part: str = "") -> client.Response:
+def _get(settings: Settings, server: str, status_id: str, part: str = "") -> client.Response:
     try:
-        return client.get(client.Request("mastodon", f"{server}/api/v1/statuses/{status_id}{part}"))
+        return client.send(
+            client.Request("mastodon", f"{server}/api/v1/statuses/{status_id}{part}"), settings
+        )
     except client.StatusError as error:
         if error.status in (404, 410):
             raise InputError(

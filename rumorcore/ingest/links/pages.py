@@ -3,18 +3,20 @@
 from email.message import EmailMessage
 
 from rumorcore.core import Evidence, limits
+from rumorcore.core.settings import Settings
 from rumorcore.ingest.articles import read_article, web_link
 from rumorcore.ingest.sources import Upload
-from rumorcore.web import client, settings
+from rumorcore.web import client, permissions
 
 
-def read_page(link: str) -> Evidence:
-    return article_in(fetch_page(link))
+def read_page(link: str, settings: Settings) -> Evidence:
+    return article_in(fetch_page(link, settings))
 
 
-def fetch_page(link: str) -> client.Response:
-    settings.check_allowed("links", "Save the page as a file instead.")
-    return client.get(client.Request("links", web_link(link) or link, size=limits.ARTICLE_BYTES))
+def fetch_page(link: str, settings: Settings) -> client.Response:
+    permissions.check_allowed(settings, "links", "Save the page as a file instead.")
+    request = client.Request("links", web_link(link) or link, size=limits.ARTICLE_BYTES)
+    return client.send(request, settings)
 
 
 def article_in(page: client.Response) -> Evidence:
