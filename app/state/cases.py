@@ -10,6 +10,7 @@ import streamlit as st
 from rumorcore.core import Case, Claim, Review
 from rumorcore.desk import Collection, DeskError, Item, Listing
 from rumorcore.desk.store import new_key
+from rumorcore.service import cases
 from state.open_items import OpenCase, OpenCollection, OpenItem
 from state.visitors import current_desk, current_visitor
 
@@ -25,7 +26,8 @@ class Tab:
     """For each page, the key of what it shows, the latest last."""
     items: dict[str, OpenItem] = field(default_factory=dict)
     """By key, with their results. The others are read from the desk again when needed."""
-    deleted: dict[str, tuple[Listing, Item]] = field(default_factory=dict)
+    deleted: dict[str, Listing] = field(default_factory=dict)
+    """What was deleted in this tab, which keeps its row in the list."""
     address: str | None = None
     """The key that this tab last wrote in its address."""
     not_opened: str | None = None
@@ -51,17 +53,27 @@ def current_collection() -> OpenCollection | None:
 
 
 def open_case(case: Case, *, resume: bool = False) -> OpenCase:
-    """Adds the case to the desk, unless it is there, and makes it the current one.
+    """Show the desk's case for this material, which is added if it is new."""
+    return cast(OpenCase, _open(case))
 
-    With `resume`, a case that was opened before comes back with the work done on it since.
-    """
-    return cast(OpenCase, _open(case, resume))
+
+def read_again(key: str, parsed: Sequence[Case]) -> OpenCase | None:
+    """Show that thread with the posts that its file now gives, if it still gives that thread."""
+    with suppress(DeskError):  # the caller then opens it anew, which shows the error
+        if (saved := cases.read_again(current_desk(), key, parsed)) and (
+            opened := reopen(saved.key)
+        ):
+            if saved.key != key:
+                forget(key)
+            show(opened)
+            return cast(OpenCase, opened)
+    return None
 
 
 def open_collection(name: str, cases: Sequence[Case]) -> OpenCollection:
-    """The same cases under the same name come back with their edits."""
+    """The same cases come back with their edits."""
     collection = Collection().model_copy(update={"name": name, "cases": list(cases)})
-    return cast(OpenCollection, _open(collection, resume=True))
+    return cast(OpenCollection, _open(collection))
 
 
 def new_claim() -> OpenCase:
@@ -99,18 +111,9 @@ def reopen(key: str) -> OpenItem | None:
 
 
 def delete(listing: Listing) -> None:
-    """The tab holds on to it, for `undo_delete`."""
-    if opened := reopen(listing.key):
-        current_desk().delete(listing.key)
-        forget(listing.key)
-        current_tab().deleted[listing.key] = (listing, opened.item)
-
-
-def undo_delete(key: str) -> None:
-    deleted = current_tab().deleted
-    if key in deleted and current_desk().revision(key) is None:
-        current_desk().add(deleted[key][1], key)
-    deleted.pop(key, None)
+    current_desk().delete(listing.key)
+    forget(listing.key)
+    current_tab().deleted[listing.key] = listing
 
 
 def forget(key: str) -> None:
@@ -138,11 +141,14 @@ def _class_for(item: Item) -> type[OpenItem]:
     return OpenCollection if isinstance(item, Collection) else OpenCase
 
 
-def _open(item: Item, resume: bool) -> OpenItem:
+def _open(item: Item) -> OpenItem:
     opened = None
     with suppress(DeskError):  # saving meets the same error, and keeps it for the page
-        key = current_desk().find(item, edited=resume)
-        opened = reopen(key) if key else None
+        saved = cases.open_case(current_desk(), item)
+        if saved.key in current_tab().items:
+            opened = reopen(saved.key)
+        else:
+            opened = _class_for(item)(current_desk(), saved.key, saved.item, saved)
     if opened is None:
         opened = _class_for(item)(current_desk(), new_key(), item)
         opened.save()

@@ -11,6 +11,8 @@ from rumorcore.core import Case, Claim, Prediction, Review
 class ClaimView:
     checking: bool | None = None
     """Once it has been checked, every change checks it again. None until it is first shown."""
+    focus: str | None = None
+    """Of a post's several claims, the one whose bearings the passages show."""
     latest: Prediction | None = None
     earlier: Prediction | None = None
     """The verdict before the last change that moved it."""

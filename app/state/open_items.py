@@ -4,8 +4,11 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar, cast
 
 from rumorcore.core import Cascade, Case, Claim, Evidence, Quote, Review
-from rumorcore.core.review import ReviewedBearing, Stance
+from rumorcore.core.review import Judgement, ReviewedBearing, SeparateClaim, Stance
 from rumorcore.desk import Collection, ConflictError, Desk, DeskError, Item, Saved, edits
+from rumorcore.desk.items import same_body
+from rumorcore.service import cases
+from state.visitors import current_visitor
 
 T = TypeVar("T")
 _REMEMBERED = 64
@@ -30,7 +33,7 @@ class OpenItem:
 
     def update(self, item: Item) -> None:
         if item is not self.item:
-            self.item = item
+            self.item = cases.signed(self.item, item, current_visitor().name)
             self.save()
 
     def save(self) -> None:
@@ -80,6 +83,10 @@ class OpenItem:
         return cast(T, self._views[make])
 
     def _take(self, saved: Saved) -> None:
+        if not same_body(saved.item, self.item):
+            # Results and selections rest on posts or cases that have changed.
+            self._results.clear()
+            self._views.clear()
         self._saved, self.item, self.problem = saved, saved.item, None
 
 
@@ -103,6 +110,12 @@ class OpenCase(OpenItem):
     def review(self) -> Review:
         return edits.review_of(self.case)
 
+    @property
+    def claims(self) -> list[SeparateClaim]:
+        """The claims that it makes, if it makes several."""
+        key = ("claims", self.case.wording)
+        return self.review.claims or self.remembered(key, lambda: cases.claims_of(self.case))
+
     def edit(self, **fields: Any) -> None:
         self.update(edits.with_fields(self.case, **fields))
 
@@ -112,8 +125,19 @@ class OpenCase(OpenItem):
     def correct_stance(self, post_id: str, stance: Stance | None) -> None:
         self.update(edits.with_stance(self.case, post_id, stance))
 
-    def correct_bearing(self, index: int, bearing: ReviewedBearing | None) -> None:
-        self.update(edits.with_bearing(self.case, index, bearing))
+    def correct_bearing(
+        self, index: int, bearing: ReviewedBearing | None, claim: str | None = None
+    ) -> None:
+        self.update(cases.with_bearing(self.case, index, bearing, claim))
+
+    def split(self, claims: Sequence[SeparateClaim]) -> None:
+        self.update(cases.with_claims(self.case, claims))
+
+    def restore(self, lapsed: Sequence[Judgement]) -> None:
+        self.update(edits.restored(self.case, lapsed))
+
+    def discard(self, lapsed: Sequence[Judgement]) -> None:
+        self.update(edits.without_lapsed(self.case, lapsed))
 
     def set_quoted(self, quote: Quote, quoted: bool) -> None:
         self.update(edits.with_quote(self.case, quote, quoted))

@@ -6,10 +6,10 @@ import streamlit as st
 from components import intake, keeping, models
 from components.case import find_evidence
 from components.case.downloads import downloads
+from components.case.lapsed import lapsed_notice
 from components.case.review import review_form
 from components.claim import (
     bearings,
-    claim_markup,
     claim_verdict,
     findings,
     passages,
@@ -17,7 +17,7 @@ from components.claim import (
 )
 from components.claim.articles import article_uploader
 from components.claim.claim_form import claim_form
-from components.frame import guarded, plain, progress
+from components.frame import guarded, progress
 from components.intake import opening
 from components.navigation import go_to
 from state import cases
@@ -41,6 +41,7 @@ class Places:
     word_graph: DeltaGenerator
     downloads: DeltaGenerator
     shading: bool
+    focus: bearings.Focus | None
 
 
 def unfinished(opened: OpenCase) -> str | None:
@@ -74,6 +75,8 @@ def form(opened: OpenCase) -> Places:
         verdict = st.container(key="claim-verdict", border=True, gap="xsmall")
         with verdict:
             claim_verdict.rating(opened)
+            with st.container():
+                lapsed_notice(opened)
         with st.container(key="claim-wording", gap="xsmall"):
             claim_form(opened)
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -92,12 +95,14 @@ def form(opened: OpenCase) -> Places:
                 st.subheader("Evidence", anchor=False, width="stretch")
                 passages.undo_button(opened)
                 shading = st.toggle(
-                    "Shade where GET looked",
+                    "Shade the words that were weighed",
                     value=True,
                     key="shading",
                     persist_state="session",
                     help=findings.ATTENTION_LEGEND,
                 )
+            with st.container(gap="xxsmall"):
+                focus = separate_claims.focus_choice(opened)
             with st.container():
                 cards = passages.passage_cards(opened)
             passages.add_passage_button(opened)
@@ -111,44 +116,41 @@ def form(opened: OpenCase) -> Places:
             st.subheader("Take it away", anchor=False)
             place = st.container()
             st.caption(keeping.where_kept())
-    return Places(verdict, claims, cards, word_graph, place, shading)
+    return Places(verdict, claims, cards, word_graph, place, shading, focus)
 
 
-def check(opened: OpenCase, predictor: "Predictor", places: Places) -> None:
-    claim = as_read(opened.claim, corrected=False)
-    in_use = findings.passages_in_use(claim)
-    slots = {index: places.cards[index].bearing.empty() for index in in_use}
-    with progress("Reading the evidence") as shown:
-        for done, finding in enumerate(bearings.readings(opened, predictor), 1):
+def check(opened: OpenCase, predictor: "Predictor", places: Places, focus: bearings.Focus) -> None:
+    claim = as_read(focus.claim, corrected=False)
+    slots = {
+        index: places.cards[index].bearing.empty() for index in findings.passages_in_use(claim)
+    }
+    with progress("Reading the evidence (a first run downloads the model)") as shown:
+        for done, finding in enumerate(bearings.readings(opened, focus, predictor), 1):
             with slots[finding.index]:
-                bearings.show_bearing(opened, finding)
-            shown(done, len(in_use))
+                bearings.show_bearing(focus, finding)
+            shown(done, len(slots))
         prediction = claim_verdict.predicted(opened, predictor, claim)
-    claim_verdict.evidence_verdict(opened, prediction, predictor)
     for finding in prediction.passages or ():
-        card = places.cards[finding.index]
         with slots[finding.index]:
-            bearings.show_bearing(opened, finding)
-        with card.bearing:
-            bearings.bearing_controls(opened, finding, card)
-    for number, verdict in separate_claims.show_verdicts(opened, predictor, places.claims).items():
-        st.markdown(f"Claim {number}: **{plain(verdict.headline)}**")
+            bearings.show_bearing(focus, finding)
+        with places.cards[finding.index].bearing:
+            bearings.bearing_controls(opened, focus, finding)
+    if opened.claims:
+        separate_claims.show_verdicts(opened, predictor, places.claims)
+    else:
+        claim_verdict.evidence_verdict(opened, prediction, predictor)
 
 
-def show_texts(opened: OpenCase, predictor: "Predictor | None", places: Places) -> None:
-    claim, excerpts = as_read(opened.claim, corrected=False), []
-    if predictor and places.shading:
-        key = ("attention", predictor, digest_of(claim))
-        excerpts = opened.remembered(key, lambda: findings.attention_on(claim, predictor))
-    for index, (piece, card) in enumerate(zip(claim.evidence, places.cards, strict=False)):
-        with card.text:
-            if any(excerpt.passage == index for excerpt in excerpts):
-                findings.attention(claim, excerpts, index)
-            elif piece.text.strip() and not card.editing:
-                claim_markup.show("passage_text", piece.text)
+def shade(opened: OpenCase, predictor: "Predictor", places: Places, focus: bearings.Focus) -> None:
+    claim = as_read(focus.claim, corrected=False)
+    key = ("attention", predictor, digest_of(claim))
+    excerpts = opened.remembered(key, lambda: findings.attention_on(claim, predictor))
+    for index in {excerpt.passage for excerpt in excerpts}:
+        with places.cards[index].text.container(gap="xxsmall"):
+            findings.attention(claim, excerpts, index)
     if excerpts:
         with places.word_graph:
-            graph = st.expander("GET's word graph", key="word-graph", on_change="rerun")
+            graph = st.expander("Those words as a graph", key="word-graph", on_change="rerun")
             if graph.open:
                 with graph:
                     findings.word_graph_of(excerpts, opened.key)
@@ -168,11 +170,14 @@ with places.verdict, guarded():
         st.markdown("Write a claim, add evidence about it, and press **Check the claim**.")
     elif missing:
         st.warning(missing)
+    elif places.focus is None:
+        st.warning("Tick a claim to check it.")
     else:
         chosen = models.chosen("claim")
-        check(opened, chosen, places)
+        check(opened, chosen, places, places.focus)
         predictor = chosen
-with guarded():
-    show_texts(opened, predictor, places)
+if predictor and places.focus and places.shading:
+    with guarded():
+        shade(opened, predictor, places, places.focus)
 with places.downloads:
     downloads(opened, predictor)

@@ -31,7 +31,8 @@ def is_same(saved: Case, fresh: Case) -> bool:
         return True
     # Many people may post the same words. With nothing else to go by, the replies decide.
     ours, theirs = ({post.text for post in own.posts[1:]} - {""} for own in (saved, fresh))
-    return bool(ours & theirs) or (not (ours and theirs) and old.id == new.id)
+    fewest, shared = min(len(ours), len(theirs)), len(ours & theirs)
+    return 2 * shared >= fewest if old.id == new.id else shared == fewest > 1
 
 
 def joined(saved: Case, fresh: Case, *, reread: bool = False) -> Case:

@@ -1,6 +1,6 @@
 """Opening, splitting, saving and exporting cases. The app and the commands all go through here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -27,20 +27,42 @@ def open_case(desk: Desk, item: Item) -> Saved:
     key = desk.find(item, edited=isinstance(item, Cascade) or bool(item.evidence))
     if key and (saved := desk.load(key)):
         return saved
-    if not edits.review_of(item).has_work and (isinstance(item, Cascade) or item.claim.strip()):
-        for saved in desk.alike(item):
-            if not isinstance(saved.item, Collection) and copies.is_same(saved.item, item):
-                with suppress(LimitError):  # together they are too large for one case
-                    return _saved_if_changed(desk, saved, copies.joined(saved.item, item))
+    is_unworded = isinstance(item, Claim) and not item.claim.strip()
+    if not (edits.review_of(item).has_work or is_unworded):
+        for saved, case in _same_material(desk, item):
+            with suppress(LimitError):  # together they are too large for one case
+                return _saved_if_changed(desk, saved, copies.joined(case, item))
     return desk.add(item)
 
 
-def read_again(desk: Desk, key: str, case: Case) -> Saved:
-    """Give a thread the posts of the same file, parsed another way. Its review stays."""
+def read_again(desk: Desk, key: str, parsed: Sequence[Case]) -> Saved | None:
+    """Give a saved thread the posts of its file, parsed another way. Its review stays.
+
+    Returns None if that thread is not among the cases that the file now gives.
+    """
     saved = desk.load(key)
-    if saved and isinstance(saved.item, Cascade) and isinstance(case, Cascade):
-        return _saved_if_changed(desk, saved, copies.joined(saved.item, case, reread=True))
-    return open_case(desk, case)
+    if not (saved and isinstance(thread := saved.item, Cascade)):
+        return None
+    threads = [case for case in parsed if isinstance(case, Cascade)]
+    same = [own for own in threads if own.source.text == thread.source.text]
+    if len(same) != 1:  # another column may have become the text
+        same = [own for own in same or threads if own.size == thread.size]
+        same = [own for own in same if len(threads) == 1 or own.source.id == thread.source.id]
+    if not same:
+        return None
+    if not (thread.review or thread.evidence or thread.claim):
+        # Parsed rightly, it may prove to be a thread that someone has already worked on.
+        for other, case in _same_material(desk, same[0]):
+            if other.key != key:
+                desk.delete(key)
+                return _saved_if_changed(desk, other, copies.joined(case, same[0]))
+    return _saved_if_changed(desk, saved, copies.joined(thread, same[0], reread=True))
+
+
+def _same_material(desk: Desk, case: Case) -> Iterator[tuple[Saved, Case]]:
+    for saved in desk.alike(case):
+        if not isinstance(saved.item, Collection) and copies.is_same(saved.item, case):
+            yield saved, saved.item
 
 
 def _saved_if_changed(desk: Desk, saved: Saved, case: Case) -> Saved:

@@ -66,14 +66,18 @@ def test_a_download_straight_after_an_edit_has_that_edit(visit):
         assert saved_case(visitor).review.conclusion == f"Draft {attempt}"
 
 
-def test_a_saved_case_opens_whole_even_if_it_or_its_original_was_opened_before(visit):
+def test_a_saved_case_opens_whole_and_its_original_opens_the_work_on_it(visit):
     visitor = opened(visit)
     visitor.press("False", "radio")
     visitor.type("Your conclusion", "The zoo is open.")
     saved = visitor.download("Download the case")
     visitor.type("Your conclusion", "Second thoughts.")
     whole = "The zoo is open."
-    for content, conclusion in ((saved, whole), (ZOO.to_json(), ""), (saved, whole)):
+    for content, conclusion in (
+        (saved, whole),
+        (ZOO.to_json(), "Second thoughts."),
+        (saved, whole),
+    ):
         visitor.upload("case.txt", content)  # into the articles' uploader, and named like one
         expect(visitor.field("Your conclusion")).to_have_value(conclusion)
     assert json.loads(visitor.download("Download the case")) == json.loads(saved)

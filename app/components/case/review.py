@@ -9,6 +9,7 @@ from state.open_items import OpenCase
 from state.visitors import current_visitor
 
 from components.fields import field
+from components.frame import plain
 from rumorcore.core import Case, Quote
 from rumorcore.core.review import Rating
 from rumorcore.exports.viz.palette import BEARING_STYLES, NEUTRAL, Style
@@ -60,6 +61,8 @@ def review_form(opened: OpenCase) -> None:
         height=120,
     )
     review_field(st.text_input, "Your name", "author", review.author or "", width=320)
+    if review.changed_by:
+        st.caption(f"Last changed by {plain(review.changed_by)}.")
     _chosen_quotes(opened)
 
 

@@ -1,17 +1,17 @@
 """How each passage bears on the claim: the model's reading, and the reviewer's correction."""
 
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import streamlit as st
-from state.claim_view import ClaimView, as_read, digest_of
+from state.claim_view import as_read, digest_of
 from state.open_items import OpenCase
 
 from components.claim import claim_markup
-from components.claim.passages import Card
 from components.fields import field
-from rumorcore.core import Quote
+from rumorcore.core import Claim, Quote
+from rumorcore.core.identity import digest
 from rumorcore.core.prediction import PassageFinding
 from rumorcore.core.review import ReviewedBearing
 from rumorcore.exports.viz.palette import BEARING_STYLES
@@ -34,9 +34,20 @@ _HEADINGS = {
 _BASES = {"joined": "read together with the other passages", "rating": "by its published rating"}
 
 
-def readings(opened: OpenCase, predictor: "Predictor") -> Iterator[PassageFinding]:
+@dataclass(frozen=True)
+class Focus:
+    """The claim that the passages are read against: the case's own, or one of its several."""
+
+    claim: Claim
+    separate: bool = False
+
+    def correction(self, index: int) -> ReviewedBearing | None:
+        return self.claim.review.bearings.get(index) if self.claim.review else None
+
+
+def readings(opened: OpenCase, focus: Focus, predictor: "Predictor") -> Iterator[PassageFinding]:
     """The model's own, each as soon as it is made."""
-    claim = as_read(opened.claim, corrected=False)
+    claim = as_read(focus.claim, corrected=False)
     found: list[PassageFinding] = opened.remembered(("bearings", predictor, digest_of(claim)), list)
     if len(found) >= sum(piece.in_use for piece in claim.evidence):
         yield from found
@@ -47,9 +58,9 @@ def readings(opened: OpenCase, predictor: "Predictor") -> Iterator[PassageFindin
         yield finding
 
 
-def show_bearing(opened: OpenCase, finding: PassageFinding) -> None:
+def show_bearing(focus: Focus, finding: PassageFinding) -> None:
     """`finding` is the model's own. A correction is shown over it."""
-    read, corrected = _bearing_of(finding), opened.review.bearings.get(finding.index)
+    read, corrected = _bearing_of(finding), focus.correction(finding.index)
     if corrected:
         note = f"Your correction. The model read it as “{BEARING_WORDS[read].lower()}”."
     elif finding.basis in _BASES or finding.bearing == "neither":
@@ -62,21 +73,32 @@ def show_bearing(opened: OpenCase, finding: PassageFinding) -> None:
     claim_markup.show("bearing", _HEADINGS[shown], style, note, finding.sentence, closest)
 
 
-def bearing_controls(opened: OpenCase, finding: PassageFinding, card: Card) -> None:
-    index, read = finding.index, _bearing_of(finding)
-    corrected = opened.review.bearings.get(index)
-    unless_moved = opened.view(ClaimView).unless_moved
+def bearing_controls(opened: OpenCase, focus: Focus, finding: PassageFinding) -> None:
+    index, read, wording = finding.index, _bearing_of(finding), focus.claim.claim
+    corrected, passage = focus.correction(index), opened.case.material.passage_keys[index]
+    # A click counts for the passage and the wording that it was drawn for, or not at all.
+    key = f"{opened.key}-{digest(passage, wording)}"
 
-    @unless_moved
+    def place() -> int | None:
+        keys = opened.case.material.passage_keys
+        wordings = [own.text for own in opened.claims] if focus.separate else [opened.case.wording]
+        return keys.index(passage) if passage in keys and wording in wordings else None
+
     def correct(bearing: ReviewedBearing | None) -> None:
-        opened.correct_bearing(index, None if bearing == read else bearing)
+        if (at := place()) is not None:
+            given = None if bearing == read else bearing
+            opened.correct_bearing(at, given, wording if focus.separate else None)
+
+    def set_quoted(quoted: bool) -> None:
+        if (at := place()) is not None:
+            opened.set_quoted(Quote(passage=at, text=finding.sentence), quoted)
 
     with st.container(horizontal=True, vertical_alignment="center", key=f"bearing-{index}"):
         st.caption("Correct it:", width="content")
         field(
             st.segmented_control,
             f"The bearing of passage {index + 1}",
-            f"bearing-{card.key}",
+            f"bearing-{key}",
             corrected or read,
             correct,
             options=list(BEARING_WORDS),
@@ -88,14 +110,14 @@ def bearing_controls(opened: OpenCase, finding: PassageFinding, card: Card) -> N
             field(
                 st.checkbox,
                 "Quote in report",
-                f"quote-{card.key}-{hash(quote)}",
+                f"quote-{key}-{digest(quote.text)}",
                 quote in opened.review.quotes,
-                unless_moved(partial(opened.set_quoted, quote)),
+                set_quoted,
             )
         if corrected:
             st.button(
                 "Back to the model's reading",
-                key=f"uncorrect-{card.key}",
+                key=f"uncorrect-{key}",
                 on_click=correct,
                 args=(None,),
                 type="tertiary",

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from rumorcore.verify.predictor import Predictor
 
 ATTENTION_LEGEND = (
-    "Shading is GET's attention: where it looked, not what decided the verdict. Words that it "
-    "discarded as redundant are underlined with dots."
+    "The shading shows which words a second model, GET, paid attention to. That is not what "
+    "decided the verdict. Words that it discarded as redundant are underlined with dots."
 )
 
 
@@ -34,9 +34,9 @@ def bearing(claim: Claim, prediction: Prediction, index: int) -> None:
 def attention(claim: Claim, excerpts: list["ExcerptAttention"], index: int) -> None:
     if own := [excerpt for excerpt in excerpts if excerpt.passage == index]:
         st.html(attention_html(claim.evidence[index].text, own))
-        st.caption(f"{sum(excerpt.weight for excerpt in own):.0%} of GET's attention on passages")
+        st.caption(f"{sum(excerpt.weight for excerpt in own):.0%} of the shading model's attention")
     else:
-        st.caption("GET did not read this passage: others were closer to the claim.")
+        st.caption("The shading model did not read this passage: others were closer to the claim.")
 
 
 def passages_in_use(claim: Claim) -> list[int]:

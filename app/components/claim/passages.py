@@ -26,10 +26,9 @@ _BLANK = Evidence(text="")
 class Card:
     """The places in a passage's card that are filled once it has been read."""
 
-    key: str
     bearing: DeltaGenerator
     text: DeltaGenerator
-    editing: bool
+    """It shows the plain text at first, which shading may replace."""
 
 
 def passage_cards(opened: OpenCase) -> list[Card]:
@@ -78,7 +77,7 @@ def _card(opened: OpenCase, index: int, piece: Evidence) -> Card:
                 remove = view.unless_moved(partial(_remove, opened, index))
                 st.button("Remove", key=f"remove-{key}", on_click=remove, type="tertiary")
         bearing = st.container(gap="xsmall")
-        text = st.container(key=f"passage-text-{index}", gap="xxsmall")
+        text = st.container(key=f"passage-text-{index}").empty()
         editor = st.expander(
             "Edit the text and its source, or choose quotations",
             expanded=index in view.typed,
@@ -89,7 +88,10 @@ def _card(opened: OpenCase, index: int, piece: Evidence) -> Card:
         if editor.open:
             with editor:
                 _editor(opened, index, piece, key)
-    return Card(key, bearing, text, bool(editor.open))
+        elif piece.text.strip():
+            with text:
+                claim_markup.show("passage_text", piece.text)
+    return Card(bearing, text)
 
 
 def _editor(opened: OpenCase, index: int, piece: Evidence, key: str) -> None:

@@ -1,4 +1,4 @@
-"""The desk's cases, to search, open and delete, and the whole desk to export and import."""
+"""The desk's cases, to search, open, delete and restore, and its export and import."""
 
 import io
 from html import escape
@@ -15,9 +15,8 @@ from components.frame import guarded
 from components.navigation import go_to
 from rumorcore.core.text.wording import counted
 from rumorcore.desk import Listing
-from rumorcore.desk.json_lines import export_lines
-from rumorcore.desk.store import UNRATED
-from rumorcore.service.cases import import_desk
+from rumorcore.desk.store import DAYS_RESTORABLE, UNRATED
+from rumorcore.service.cases import export_desk, import_desk
 
 _A_PAGE = 10
 _KINDS = {
@@ -29,7 +28,15 @@ _FILTERS = RATING_WORDS | {UNRATED: "Not rated"}
 
 
 def recent_cases() -> None:
-    desk, deleted = current_desk(), cases.current_tab().deleted
+    restorable = current_desk().deleted()
+    deleted, keys = cases.current_tab().deleted, {listing.key for listing in restorable}
+    _kept({key: listing for key, listing in deleted.items() if key in keys})
+    if restorable:
+        _deleted(restorable)
+
+
+def _kept(deleted: dict[str, Listing]) -> None:
+    desk = current_desk()
     if not (desk.recent(most=1) or deleted):
         st.caption("The claims and threads that you open will be listed here.")
         return
@@ -52,29 +59,53 @@ def recent_cases() -> None:
     found = desk.recent(words, rating=rating, most=most + 1)
     listed = {listing.key: listing for listing in found[:most]}
     # A deleted case keeps its row, so that a second click does not land on its neighbour.
-    gone = {key: listing for key, (listing, _) in deleted.items() if key not in listed}
     with st.container(key="recent-cases", gap=None):
-        for listing in sorted((listed | gone).values(), key=lambda row: -row.revision):
-            _row(listing, listing.key in gone)
+        for listing in sorted((listed | deleted).values(), key=lambda row: -row.revision):
+            _row(listing, listing.key in deleted)
     if not found and (words or rating):
         st.caption("No case matches.")
     if found[most:]:
         st.button("Show more", on_click=st.session_state.update, kwargs={"desk-most": 2 * most})
 
 
+def _deleted(listings: list[Listing]) -> None:
+    desk = current_desk()
+    place = st.expander("Deleted cases", key="deleted-cases", on_change="rerun", type="compact")
+    if not place.open:
+        return
+    with place:
+        kept = f"for {DAYS_RESTORABLE} days" if desk.path else "during this visit"
+        st.caption(f"A deleted case can be restored {kept}. Then it is erased.")
+        for listing in listings:
+            key = listing.key
+            with st.container(
+                horizontal=True, vertical_alignment="center", key=f"case-row-{key}-x"
+            ):
+                st.html(_summary(listing, deleted=False))
+                restore = st.button("Restore", key=f"restore-{key}")
+                with st.popover("Erase", key=f"erasing-{key}", type="tertiary"):
+                    erase = st.button("Erase it for good", key=f"erase-{key}", type="primary")
+            if restore or erase:
+                (desk.restore if restore else desk.erase)(key)
+                st.rerun()
+
+
 def export_and_import() -> None:
     with st.expander("Export or import all the cases", type="compact"):
         desk = current_desk()
-        download_button("Export as JSON Lines", lambda: "".join(export_lines(desk)), "cases.jsonl")
+        download_button("Export as JSON Lines", lambda: "".join(export_desk(desk)), "cases.jsonl")
         about = "A file from Export. Cases that are already here are not doubled."
         uploads = intake.dropped("Import", "desk-import", about)
         if uploads:
             with guarded():
                 files = (io.BytesIO(upload.content) for upload in uploads)
-                st.session_state["desk-imported"] = import_desk(desk, files)[0]
+                st.session_state["desk-imported"] = import_desk(desk, files)
                 st.rerun()
-        if (added := st.session_state.pop("desk-imported", None)) is not None:
+        if imported := st.session_state.pop("desk-imported", None):
+            added, notes = imported
             st.success(f"Imported {counted(added, 'new case')}.")
+            if notes:
+                st.text("\n".join(notes), width="stretch")
 
 
 def _row(listing: Listing, deleted: bool) -> None:
@@ -83,7 +114,7 @@ def _row(listing: Listing, deleted: bool) -> None:
         st.html(_summary(listing, deleted))
         if deleted:
             if st.button("Undo", key=f"undo-{key}", width=76):
-                cases.undo_delete(key)
+                current_desk().restore(key)
                 st.rerun()
         elif st.button("Open", key=f"open-{key}", width=76) and (opened := cases.reopen(key)):
             go_to(opened)

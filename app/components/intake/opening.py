@@ -23,22 +23,43 @@ def files(kind: Kind, label: str, description: str) -> None:
 
 
 def take_files(kind: Kind, uploads: list[Upload]) -> None:
-    earlier = st.session_state.get(f"{kind}-intake")
-    take(kind, Intake.of(uploads), list(earlier.uploads) if earlier else None)
+    earlier, fresh = st.session_state.get(f"{kind}-intake"), Intake.of(uploads)
+    joins = kind == "cascade" and earlier and _join(earlier, fresh)
+    take(kind, fresh, list(earlier.uploads) if earlier and joins else None)
 
 
-def take(kind: Kind, fresh: Intake | Case | None, earlier: list[Upload] | None = None) -> None:
-    """Opens what has just arrived, in its own page. What cannot be read changes nothing."""
+def _join(earlier: Intake, fresh: Intake) -> bool:
+    """Whether reading them together gives a thread that neither gives alone."""
+
+    def threads(*intakes: Intake) -> set[tuple[str, int]]:
+        found = (case for intake in intakes for case in intake.cases)
+        return {(case.text, case.size) for case in found if case.kind == "cascade"}
+
+    return bool(threads(Intake.of([*earlier.uploads, *fresh.uploads])) - threads(earlier, fresh))
+
+
+def take(
+    kind: Kind,
+    fresh: Intake | Case | None,
+    earlier: list[Upload] | None = None,
+    again: str | None = None,
+) -> None:
+    """Open what has just arrived, in its own page. What cannot be read changes nothing.
+
+    `again` is the key of the case that the same files gave before they were parsed another way.
+    """
     if fresh is None:
         return
     intake, case = (fresh, None) if isinstance(fresh, Intake) else (None, fresh)
     if intake and (at := intake.to_open) is not None:
         case = intake.cases[at]
-    opened = cases.open_case(case) if case else None
-    page = case.kind if case else kind
+    opened = cases.read_again(again, intake.cases) if again and intake else None
+    if case and not opened:
+        opened = cases.open_case(case)
+    page = opened.case.kind if opened else kind
     st.session_state[f"{page}-intake"] = intake
     st.session_state[f"{page}-earlier-files"] = earlier
-    st.session_state[f"{page}-intake-opened"] = opened.key if opened else None
+    st.session_state[f"{page}-intake-opened"] = opened.key if opened else again
     if opened:
         go_to(opened)
     st.switch_page(f"views/{page}.py")
@@ -51,9 +72,9 @@ def follow_up(kind: Kind) -> Intake | None:
     opened, from_intake = cases.current_case(kind), state.get(f"{kind}-intake-opened")
     if not intake or (from_intake and (not opened or opened.key != from_intake)):
         return None
-    take(kind, ways.review(intake))
+    take(kind, ways.review(intake), again=from_intake)
     if case := ways.pick(intake):
-        opened = cases.open_case(case, resume=True)
+        opened = cases.open_case(case)
         state[f"{case.kind}-intake"] = state.pop(f"{kind}-intake")
         state[f"{case.kind}-intake-opened"] = opened.key
         go_to(opened)
