@@ -44,6 +44,10 @@ class Post(Record):
     """How often the platform says that it was reposted."""
     reposted_by: Annotated[list[Id], IGNORED_IF_UNFIT] = Field(default_factory=list)
     """The ids of the accounts whose reposts of it were in the file."""
+    reposted_at: Annotated[dict[Id, Time], IGNORED_IF_UNFIT] = Field(default_factory=dict)
+    """When each of those accounts first reposted it, where the file says."""
+    columns: Annotated[dict[str, Text], IGNORED_IF_UNFIT] = Field(default_factory=dict)
+    """The filled cells of the table's other columns, by name. No model reads them."""
 
     @property
     def key(self) -> str:
