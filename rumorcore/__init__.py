@@ -11,8 +11,8 @@ if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.exports.graphml import graphml as graphml
     from rumorcore.exports.report import report as report
     from rumorcore.exports.viz.notebook import show as show
-    from rumorcore.ingest import read as read
     from rumorcore.service.evidence import find_evidence as find_evidence
+    from rumorcore.service.files import read as read
     from rumorcore.stories.api import group_stories as group_stories
     from rumorcore.training.api import train as train
     from rumorcore.verify.predictor import Predictor as Predictor
@@ -25,7 +25,7 @@ if TYPE_CHECKING:  # for editors: importing these for real would load torch
 __version__ = "0.3.0"
 
 _HOMES = {
-    "read": "ingest",
+    "read": "service.files",
     "Cascade": "core",
     "Claim": "core",
     "Prediction": "core",

@@ -1,37 +1,35 @@
 """Reads the files that a command is given, and tells the user what was in them."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import typer
 
 from rumorcore.cli.console import say
 from rumorcore.core import Case
-from rumorcore.core.errors import InputError
 from rumorcore.core.fields import DateOrder
 from rumorcore.core.outputs import check_redirection
+from rumorcore.core.settings import Settings, load_settings
 from rumorcore.ingest import Failure, Import, Options
+from rumorcore.service.files import chosen_columns
 
 
 def options_of(columns: list[str] | None, encoding: str, date_order: DateOrder | None) -> Options:
-    chosen = {}
-    for pair in columns or ():
-        field, equals, name = pair.partition("=")
-        if not equals:
-            raise InputError(f"--column takes FIELD=NAME, such as text=Comment, not '{pair}'.")
-        chosen[field.strip().lower()] = name.strip()
-    return Options(chosen, encoding, date_order)
+    return Options(chosen_columns(columns or ()), encoding, date_order)
 
 
 class Reading:
-    """The cases in some files. Each failure is named as it is met."""
+    """The cases in some files. Each failure is printed as it is met; with no case, it exits."""
 
-    def __init__(self, files: Sequence[str], options: Options) -> None:
+    def __init__(
+        self, files: Sequence[str], options: Options, settings: Settings | None = None
+    ) -> None:
         check_redirection(sys.stdout, files)
         self.failures = 0
-        self._import = Import(files, options)
-        cases = self._cases(self._import)
+        self._import = Import(files, options, settings or load_settings())
+        self.report = self._import.report
+        cases = self._cases()
         first = next(cases, None)
         if first is None:
             raise typer.Exit(2)
@@ -42,10 +40,10 @@ class Reading:
         say(f"Error: {failure}")
 
     def summarise(self) -> None:
-        say("\n".join(self._import.report.lines()))
+        say("\n".join(self.report.lines()))
 
-    def _cases(self, items: Iterable[Case | Failure]) -> Iterator[Case]:
-        for item in items:
+    def _cases(self) -> Iterator[Case]:
+        for item in self._import:
             if isinstance(item, Failure):
                 self.fail(item)
             else:

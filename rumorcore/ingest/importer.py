@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rumorcore.core import Case
 from rumorcore.core.errors import InputError, RumorcoreError
-from rumorcore.core.settings import load_settings
+from rumorcore.core.settings import Settings
 from rumorcore.ingest import json_text, links
 from rumorcore.ingest.json_records import read_json
 from rumorcore.ingest.outline import has_outline_signs, read_outline
@@ -66,7 +66,13 @@ class Import:
     Exports of one platform are pooled, since a thread can span several files.
     """
 
-    def __init__(self, sources: Iterable[Source], options: Options | None = None) -> None:
+    def __init__(
+        self,
+        sources: Iterable[Source],
+        options: Options | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        self.settings = settings
         self.sources = sources
         self.options = options or Options()
         self.report = Report()
@@ -86,18 +92,19 @@ class Import:
 
     def _read(self, source: Source) -> Iterator[Found]:
         if not isinstance(source, Upload):
-            yield from _SourceReader(self.options, self.report).read(source)
+            yield from _Parser(self.options, self.report, self.settings).read(source)
             return
-        reader = _SourceReader(source.options or self.options, self.report)
-        for item in reader.read(source):
+        parser = _Parser(source.options or self.options, self.report, self.settings)
+        for item in parser.read(source):
             if isinstance(item, Failure) and item.error.remedy:
                 self.questions.append((source, item))
             yield item
-        self.tables += [(source, table) for table in reader.tables]
+        self.tables += [(source, table) for table in parser.tables]
 
 
-class _SourceReader:
-    def __init__(self, options: Options, report: Report) -> None:
+class _Parser:
+    def __init__(self, options: Options, report: Report, settings: Settings | None) -> None:
+        self.settings = settings
         self.options = options
         self.report = report
         self.tables: list[Table] = []
@@ -106,7 +113,9 @@ class _SourceReader:
         name = source.name if isinstance(source, Upload) else str(source)
         try:
             if isinstance(source, str) and links.is_link(source):
-                source = links.fetch(source, load_settings())
+                if not self.settings:
+                    raise InputError("A link cannot be read here. Give the thread as a file.")
+                source = links.fetch(source, self.settings)
             place = source if isinstance(source, Upload) else Path(source)
             if isinstance(place, Path) and place.is_dir():
                 yield from self._directory(name, place)

@@ -5,6 +5,7 @@ import re
 import streamlit as st
 from state import cases
 from state.open_items import OpenCase
+from state.settings import current_settings
 
 from components import intake
 from components.claim import articles
@@ -14,8 +15,9 @@ from components.navigation import go_to
 from rumorcore import examples
 from rumorcore.core import Case, Claim, Review
 from rumorcore.core.settings import load_settings
-from rumorcore.ingest import Upload, links, read
+from rumorcore.ingest import Upload, links
 from rumorcore.ingest.outline import has_outline_signs
+from rumorcore.service.files import read
 
 _JSON = re.compile(r"\{|\[\s*[{\[]")
 _EXAMPLES = {"bridge-claim": "A claim with evidence", "bridge": "A thread with replies"}
@@ -82,7 +84,7 @@ def _from_text(text: str) -> Intake | Case:
     words = text.strip()
     if links.is_link(words):
         if links.is_platform_link(words):
-            return Intake.of_text(words)
+            return Intake.of_text(words, current_settings())
         with st.spinner("Fetching the page…"):
             return Claim(
                 claim="", evidence=[links.read_page(words, load_settings())], review=Review()

@@ -3,24 +3,24 @@
 from pathlib import Path
 
 import streamlit as st
+from state.settings import current_settings
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components.frame import plain
 from components.intake import choices
-from components.intake.state import Intake as Intake
-from components.intake.state import in_words
 from rumorcore import examples
 from rumorcore.core import Case, limits
-from rumorcore.core.settings import load_settings
-from rumorcore.ingest import Upload, read
+from rumorcore.ingest import Upload
 from rumorcore.ingest.report import counted
+from rumorcore.service.files import Intake as Intake
+from rumorcore.service.files import in_words, read
 
 _FAILURES_SHOWN = 3
 _LINES_SHOWN = 8
 
 
 def as_upload(file: UploadedFile) -> Upload:
-    return Upload(file.name, file.getvalue())
+    return choices.as_last_read(Upload(file.name, file.getvalue()))
 
 
 def dropped(label: str, key: str, description: str) -> list[Upload]:
@@ -44,12 +44,13 @@ def dropped(label: str, key: str, description: str) -> list[Upload]:
 
 
 def pasted(key: str) -> Intake | None:
-    label = "Or paste a thread" + " or a Bluesky or Mastodon link" * load_settings().fetch
+    label = "Or paste a thread" + " or a Bluesky or Mastodon link" * current_settings().fetch
     hint = "The source post\n  A reply, indented under it\n    A reply to that reply"
     text = st.text_area(label, key=key, placeholder=hint, height=118, persist_state="session")
     if not st.button("Read the pasted text"):
         return None
-    return Intake.of_text(text)
+    with st.spinner("Reading…"):
+        return Intake.of_text(text, current_settings())
 
 
 def example(kind: str) -> Case | None:
@@ -100,10 +101,3 @@ def pick(intake: Intake) -> Case | None:
         persist_state="session",
     )
     return cases[at] if st.session_state.pop("picked", None) == key and at is not None else None
-
-
-mended = review
-
-
-def show_failures(intake: Intake) -> None:
-    """`review` shows them."""

@@ -7,14 +7,14 @@ from typing import Any
 import streamlit as st
 
 from components.frame import plain
-from components.intake.state import Intake, in_words, options_for
 from rumorcore.core import Case
 from rumorcore.core.errors import ColumnsError
-from rumorcore.ingest import Failure, Upload
+from rumorcore.ingest import Failure, Options, Upload
 from rumorcore.ingest.report import counted
 from rumorcore.ingest.tables.matching import ROWS
 from rumorcore.ingest.tables.preview import Preview, preview_of
 from rumorcore.ingest.tables.table import Table
+from rumorcore.service.files import Intake, in_words
 
 _SETTINGS = {
     "encoding": (
@@ -63,10 +63,22 @@ _ROW_KINDS = {
 _ROWS_SHOWN, _CASES_SHOWN, _POSTS_SHOWN = 5, 4, 8
 
 
+def as_last_read(upload: Upload) -> Upload:
+    """With the options that this visitor last chose for the same file."""
+    chosen = st.session_state.get("reading-options", {})
+    return replace(upload, options=chosen.get((upload.name, hash(upload.content))))
+
+
+def _read_again(intake: Intake, upload: Upload, options: Options) -> Intake:
+    st.session_state.setdefault("reading-options", {})[upload.name, hash(upload.content)] = options
+    with st.spinner("Reading…"):
+        return intake.choosing(upload, options)
+
+
 def file_questions(intake: Intake) -> Intake | None:
     """Asks for a file's encoding or date order, and keeps showing an answer, to be changed."""
     for at, upload in enumerate(intake.uploads):
-        options = options_for(upload)
+        options = upload.options or Options()
         asked = {
             failure.error.remedy.setting: failure
             for own, failure in intake.questions
@@ -87,7 +99,7 @@ def file_questions(intake: Intake) -> Intake | None:
                 width=360,
             )
             if choice and choice != now:
-                return intake.choosing(upload, replace(options, **{setting: choice}))
+                return _read_again(intake, upload, replace(options, **{setting: choice}))
     return None
 
 
@@ -134,9 +146,9 @@ def _table_form(intake: Intake, upload: Upload, table: Table, key: str) -> Intak
     with shown:
         _show_preview(preview)
         if st.button("Read again", key=f"again-{key}", type="primary"):
-            options = options_for(upload)
+            options = upload.options or Options()
             columns = {**options.table_columns, table.name: dict(preview.chosen)}
-            return intake.choosing(upload, replace(options, table_columns=columns))
+            return _read_again(intake, upload, replace(options, table_columns=columns))
     return None
 
 

@@ -23,19 +23,11 @@ def files(kind: Kind, label: str, description: str) -> None:
 
 
 def take_files(kind: Kind, uploads: list[Upload]) -> None:
-    earlier, fresh = st.session_state.get(f"{kind}-intake"), Intake.of(uploads)
-    joins = kind == "cascade" and earlier and _join(earlier, fresh)
+    earlier = st.session_state.get(f"{kind}-intake")
+    with st.spinner("Reading…"):
+        fresh = Intake.of(uploads)
+    joins = kind == "cascade" and earlier and fresh.joins(earlier)
     take(kind, fresh, list(earlier.uploads) if earlier and joins else None)
-
-
-def _join(earlier: Intake, fresh: Intake) -> bool:
-    """Whether reading them together gives a thread that neither gives alone."""
-
-    def threads(*intakes: Intake) -> set[tuple[str, int]]:
-        found = (case for intake in intakes for case in intake.cases)
-        return {(case.text, case.size) for case in found if case.kind == "cascade"}
-
-    return bool(threads(Intake.of([*earlier.uploads, *fresh.uploads])) - threads(earlier, fresh))
 
 
 def take(

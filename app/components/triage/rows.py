@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from components.intake.state import in_words
 from components.triage.analysis import Triage
 from rumorcore.core import Case, Prediction
 from rumorcore.desk.items import folded
 from rumorcore.ingest import Failure
+from rumorcore.service.files import in_words
 from rumorcore.stories.story import Story
 
 
