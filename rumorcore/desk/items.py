@@ -58,8 +58,9 @@ def body_of(item: Item) -> str:
 
 
 def same_body(item: Item, other: Item) -> bool:
-    """Quick for a large thread, since lists compare their members by identity first."""
-    return all(getattr(item, name, None) == getattr(other, name, None) for name in _BODY_FIELDS)
+    """By identity where it can, which takes no longer for a large thread."""
+    pairs = ((getattr(item, name, None), getattr(other, name, None)) for name in _BODY_FIELDS)
+    return all(ours is theirs or ours == theirs for ours, theirs in pairs)
 
 
 def parsed(kind: str, head: str, body: str) -> Item:

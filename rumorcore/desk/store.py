@@ -95,11 +95,11 @@ class Desk:
     def save(self, base: Saved, item: Item) -> Saved:
         """Save a changed `base`. What others saved meanwhile is merged in, or is a conflict."""
         with self._database.transaction(write=True) as database:
-            query = "SELECT revision, origin, material FROM kept WHERE key = ?"
+            query = "SELECT revision, origin, material, size FROM kept WHERE key = ?"
             row = database.execute(query, (base.key,)).fetchone()
             if row is None:
                 raise ConflictError(None)
-            revision, origin, material = row
+            revision, origin, material, size = row
             stored = base.item
             if revision != base.revision and (theirs := self._load(database, base.key)):
                 try:
@@ -107,10 +107,9 @@ class Desk:
                 except OverlapError:
                     raise ConflictError(theirs) from None
             _remove_head(database, revision)
-            if not items.same_body(item, stored):
+            if isinstance(item, Claim) or not items.same_body(item, stored):
                 return _insert(database, base.key, item, origin)
-            material = material if isinstance(item, Collection) else items.material_of(item)
-            return _insert_head(database, base.key, item, origin, material)
+            return _insert_head(database, base.key, item, origin, material, size)
 
     def load(self, key: str) -> Saved | None:
         with self._database.transaction() as database:
@@ -240,16 +239,16 @@ def _copy_of(database: sqlite3.Connection, item: Item) -> str | None:
 
 def _insert(database: sqlite3.Connection, key: str, item: Item, origin: str) -> Saved:
     database.execute("REPLACE INTO bodies VALUES (?, ?)", (key, items.body_of(item)))
-    return _insert_head(database, key, item, origin, items.material_of(item))
+    return _insert_head(database, key, item, origin, items.material_of(item), items.size_of(item))
 
 
 def _insert_head(
-    database: sqlite3.Connection, key: str, item: Item, origin: str, material: str
+    database: sqlite3.Connection, key: str, item: Item, origin: str, material: str, size: int
 ) -> Saved:
     database.execute("UPDATE counter SET revision = revision + 1")
     revision = _value(database, "SELECT revision FROM counter")
     review = None if isinstance(item, Collection) else item.review
-    listed = (_now(), review and review.rating, items.size_of(item), items.title_of(item))
+    listed = (_now(), review and review.rating, size, items.title_of(item))
     database.execute(
         "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
         (revision, key, item.kind, origin, *listed, items.head_of(item), material),
