@@ -7,23 +7,20 @@ from pathlib import Path
 from rumorcore.core import Evidence, limits
 from rumorcore.core.errors import InputError
 from rumorcore.ingest.articles.article import Article, dateline, publisher_of, web_link
-from rumorcore.ingest.articles.html import is_page, read_html
+from rumorcore.ingest.articles.furniture import without_teasers
+from rumorcore.ingest.articles.html import read_html
+from rumorcore.ingest.articles.kinds import kind_of
 from rumorcore.ingest.articles.pdf import read_pdf
 from rumorcore.ingest.articles.word import read_word
 from rumorcore.ingest.sources import Options, Upload, open_source
 
 __all__ = ["SavedCaseError", "publisher_of", "read_article", "web_link"]
 
-_PICTURE = "It is a picture. Paste its words."
-_OTHER_DOCUMENT = "It is an older or a locked document. Save it as .docx or PDF, with no password."
-_REFUSED_BY_START = {
-    b"\x89PNG": _PICTURE,
-    b"\xff\xd8\xff": _PICTURE,
-    b"GIF8": _PICTURE,
-    b"II*\0": _PICTURE,
-    b"RIFF": _PICTURE,
-    b"\xd0\xcf\x11\xe0": _OTHER_DOCUMENT,
-    b"{\\rtf": _OTHER_DOCUMENT,
+_REFUSALS = {
+    "picture": "It is a picture, not an article. Add it to a case as a file.",
+    "recording": "It is sound or video, not an article. Add it to a case as a file.",
+    "email": "It is an email, not an article. Add it to a case as a file.",
+    "office": "It is an older or a locked document. Save it as .docx or PDF, with no password.",
 }
 
 
@@ -49,7 +46,7 @@ def read_article(
         url = web_link(url)
         article = _read(content, source.name.lower(), encoding, url)
         if not article.text.strip():
-            raise InputError("It holds no text. If it is a scan or a picture, paste its words.")
+            raise InputError("It holds no text that can be read. Paste its words.")
         link = article.url or url
         return Evidence(
             text=article.text.strip(),
@@ -65,24 +62,22 @@ def read_article(
 def _read(content: bytes, name: str, encoding: str, url: str | None) -> Article:
     if not content.strip():
         raise InputError("The file is empty. Save the article again.")
-    for start, refusal in _REFUSED_BY_START.items():
-        if content.startswith(start):
-            raise InputError(refusal)
-    if content.startswith(b"PK\x03\x04"):
-        return read_word(content)
-    if content.lstrip().startswith(b"%PDF-"):
-        return read_pdf(content)
-    if is_page(content, name):
-        return read_html(content, encoding, url)
-    if name.endswith(".pdf"):
-        return read_pdf(content)
-    if name.endswith(".docx"):
-        return read_word(content)
-    options = Options(encoding=encoding)
-    text = options.document(options.lines(io.BytesIO(content))).strip()
+    match kind := kind_of(content, name):
+        case "zip":
+            return read_word(content)
+        case "pdf":
+            return read_pdf(content)
+        case "page":
+            return read_html(content, encoding, url)
+        case str():
+            raise InputError(_REFUSALS[kind])
+    stream = io.BufferedReader(io.BytesIO(content))
+    options = Options(encoding=encoding).for_stream(stream)
+    text = options.document(options.lines(stream)).strip()
     _refuse_data(text)
     limits.PASSAGE_CHARACTERS.check(len(text))
-    return Article(text, date=dateline(text.splitlines()))
+    lines = text.split("\n")
+    return Article("\n".join(without_teasers(lines)), date=dateline(lines))
 
 
 def _refuse_data(text: str) -> None:

@@ -16,6 +16,8 @@ _DATE = regex.compile(
     r"|\d{4}-\d\d-\d\d)\b|\d{4}年\d{1,2}月\d{1,2}日"
 )
 _SET_APART = regex.compile(r"(?:^\W*(?:\p{L}+ ?){0,2}|[:,|·•–—-] ?(?:\p{L}+,? )?)$")
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\uff00-\uffef]"
+_BREAK_WITHOUT_SPACE = regex.compile(rf"(?<={_UNSPACED})\n(?={_UNSPACED})|(?<=\w-)\n")
 _DATELINE_CHARACTERS = 100
 _DATELINE_PLACES = 8
 
@@ -47,6 +49,11 @@ def web_link(link: str | None, base: str | None = None) -> str | None:
 def publisher_of(link: str | None) -> str | None:
     """The site that a link leads to."""
     return (urlsplit(web_link(link) or "").hostname or "").removeprefix("www.") or None
+
+
+def unwrapped(lines: Iterable[str]) -> str:
+    """A paragraph's printed lines as one, with no space in a script that uses none."""
+    return _BREAK_WITHOUT_SPACE.sub("", "\n".join(lines)).replace("\n", " ")
 
 
 def dateline(paragraphs: Iterable[str]) -> str | None:

@@ -8,11 +8,10 @@ from typing import Any
 from rumorcore.core import limits
 from rumorcore.core.errors import InputError
 from rumorcore.ingest.articles.article import Article, dateline, publisher_of, web_link
+from rumorcore.ingest.articles.furniture import without_teasers
+from rumorcore.ingest.articles.html_tree import shallow, spell_out_tables
+from rumorcore.ingest.articles.kinds import START_BYTES
 
-_MARKUP = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype|!--|\?xml|html|head|body|meta|title|article|div|h1|p)",
-    re.IGNORECASE,
-)
 _SINGLE_FILE = re.compile(rb"^content-type: multipart/related", re.IGNORECASE | re.MULTILINE)
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
 _VISIBLE_CHARACTERS = 10 * limits.PASSAGE_CHARACTERS.most
@@ -21,24 +20,17 @@ _VISIBLE_CHARACTERS = 10 * limits.PASSAGE_CHARACTERS.most
 _STATED_DATE_ONLY = {"extensive_search": False, "original_date": True}
 
 
-def is_page(content: bytes, name: str) -> bool:
-    start = content[:2_000]
-    named = name.endswith((".html", ".htm", ".xhtml"))
-    return named or bool(_MARKUP.match(start) or _SINGLE_FILE.search(start))
-
-
 def read_html(content: bytes, encoding: str, url: str | None) -> Article:
     from bs4 import UnicodeDammit
 
     with warnings.catch_warnings(action="ignore"):  # about proxies, which we never ask it to use
         import trafilatura
 
-    if _SINGLE_FILE.search(content[:2_000]):
+    if _SINGLE_FILE.search(content, 0, START_BYTES):
         content, url = _page_in_single_file(content, url)
     markup = UnicodeDammit(content, user_encodings=[encoding], is_html=True).unicode_markup or ""
     limits.PAGE_TAGS.check(markup.count("<") - markup.count("</"))
-    # trafilatura takes a fragment for something other than a page.
-    tree = trafilatura.load_html(markup if "<html" in markup.lower() else f"<html>{markup}</html>")
+    tree = trafilatura.load_html(shallow(markup) or "<html></html>")
     if tree is None:
         raise InputError("The page is damaged. Save it again.")
     visible = tree.xpath("//body//text()[not(ancestor::script or ancestor::style)]")
@@ -47,6 +39,8 @@ def read_html(content: bytes, encoding: str, url: str | None) -> Article:
 
     saved_from = _SAVED_FROM.search(markup, 0, 2_000)
     link = _own_link(tree, url or web_link(saved_from[1] if saved_from else None))
+    spell_out_tables(tree)
+    links = {" ".join(a.text_content().split()) for a in tree.xpath("//a[not(ancestor::h1)]")}
     found: Any = trafilatura.bare_extraction(
         tree,
         url=link,
@@ -60,6 +54,7 @@ def read_html(content: bytes, encoding: str, url: str | None) -> Article:
             "browser, or paste them."
         )
     paragraphs = [line.strip() for line in found.text.splitlines() if line.strip()]
+    paragraphs = without_teasers(paragraphs, links - {found.title})
     # With no name for the site, trafilatura gives the host of a link that we may have turned down.
     is_host = re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)+", found.sitename or "")
     return Article(

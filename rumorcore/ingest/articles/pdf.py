@@ -9,6 +9,7 @@ from typing import Any
 from rumorcore.core import limits
 from rumorcore.core.errors import InputError
 from rumorcore.ingest.articles.article import Article, dateline
+from rumorcore.ingest.articles.furniture import without_teasers
 from rumorcore.ingest.articles.pdf_layout import Line, article_in, paragraphs_of
 
 _PROGRAM = Path(__file__).with_name("pdf_lines.py")
@@ -29,7 +30,9 @@ def read_pdf(content: bytes) -> Article:
     headline, kept = article_in(paragraphs, document["title"])
     # The file's own dates say when it was printed, not when the article was published.
     date = dateline(kept) or dateline(paragraph.text for paragraph in paragraphs)
-    return Article("\n\n".join(kept), title=headline or document["title"], date=date)
+    return Article(
+        "\n\n".join(without_teasers(kept)), title=headline or document["title"], date=date
+    )
 
 
 def _lines_of(content: bytes) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 import regex
 
-from rumorcore.ingest.articles.article import SENTENCE_END
+from rumorcore.ingest.articles.article import SENTENCE_END, unwrapped
 
 _MARGIN_LINES = 3
 """How many lines at the top and at the bottom of a page may be its header and footer."""
@@ -16,8 +16,6 @@ _FULL_LINE = 0.6
 _HEADLINE_SIZE = 1.2
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)?")
 _BROKEN_WORD = regex.compile(r"([\p{L}\p{M}]*)\N{SOFT HYPHEN} ?([\p{L}\p{M}]*)")
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\uff00-\uffef]"
-_BREAK_WITHOUT_SPACE = regex.compile(rf"(?<={_UNSPACED})\n(?={_UNSPACED})|(?<=\w-)\n")
 
 
 @dataclass(frozen=True)
@@ -162,5 +160,4 @@ def _joined(lines: list[Line], words: set[str]) -> str:
         keep = not broken[2].islower() or (is_compound and first + second not in words)
         return f"{broken[1]}-{broken[2]}" if keep else broken[1] + broken[2]
 
-    text = _BREAK_WITHOUT_SPACE.sub("", "\n".join(line.text for line in lines))
-    return _BROKEN_WORD.sub(mended, text.replace("\n", " "))
+    return _BROKEN_WORD.sub(mended, unwrapped(line.text for line in lines))

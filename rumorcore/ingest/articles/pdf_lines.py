@@ -9,15 +9,38 @@ Arguments: the most characters to read, and the most bytes of memory to use.
 import contextlib
 import ctypes
 import json
+import re
 import statistics
 import sys
+import unicodedata
+from bisect import bisect
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2
 from pypdfium2 import raw
 
 _LINE_END_HYPHENS = "\x02\ufffe"
+# Over a line written as one letter a character: R right to left, L left to right, N a digit,
+# S what joins digits (3.5, 12:30), T what goes with them (5%), and O any other.
+_DIRECTIONS = {"R": "R", "AL": "R", "L": "L", "EN": "N", "AN": "N", "CS": "S", "ES": "S"}
+_LEFT_TO_RIGHT_RUN = re.compile(r"N*L(?:[^R]*L)?(?:[S ]?N)*|T*N(?:S?N)*T*")
+_RIGHT_TO_LEFT_RUN = re.compile(r"R(?:[^L]*R)?")
+_CLOSES = re.compile(r"(?<=\S)\((?=[\s.,،:;!?؟]|$)")
+_OPENS = re.compile(r"(?<!\S)\)(?=\w)")
+_LAM = "\N{ARABIC LETTER LAM}"
+_SPACE = 0.18  # of the type's size
+
+
+@dataclass
+class _Letter:
+    text: str
+    left: float
+    right: float
+    word: int
 
 
 def document_lines(content: bytes, most_characters: int) -> dict[str, Any]:
@@ -63,13 +86,73 @@ def _line(page: Any, text: Any, number: int, characters: dict[int, str]) -> dict
         for left, bottom, right, top in boxes[::4]
     ]
     return {
-        "text": " ".join("".join(characters.values()).split()),
+        "text": " ".join(_in_reading_order(text, characters).split()),
         "page": number,
         "width": max(rights) - min(lefts),
         "top": statistics.median(tops),
         "size": statistics.median(_type_size(text, place) for place in inked[::4]),
         "linked": statistics.mean(linked),
     }
+
+
+def _in_reading_order(text: Any, characters: dict[int, str]) -> str:
+    """A line with Arabic or Hebrew is ordered by where its letters are printed.
+
+    PDFium's own order depends on how the PDF's maker grouped them, and spells some words backwards.
+    """
+    written = "".join(characters.values())
+    directions = _directions(list(written))
+    if "R" not in directions:
+        return written
+    is_arabic = "AL" in map(unicodedata.bidirectional, written)  # which prints 5% as %5
+    directions_of = partial(_directions, beside_digits="O" if is_arabic else "T")
+    from_left = _from_left(text, characters)
+    whole = [(0, len(from_left))]
+    runs = (run.span() for run in _RIGHT_TO_LEFT_RUN.finditer(directions_of(from_left)))
+    for start, end in whole if directions.count("R") >= directions.count("L") else runs:
+        letters = from_left[start:end]
+        for run in _LEFT_TO_RIGHT_RUN.finditer(directions_of(letters)):
+            letters[run.start() : run.end()] = reversed(letters[run.start() : run.end()])
+        from_left[start:end] = reversed(letters)
+    line = "".join(from_left)
+    # A PDF may hold a bracket as it was typed or as it is drawn, which is mirrored.
+    return _OPENS.sub("(", _CLOSES.sub(")", line))
+
+
+def _from_left(text: Any, characters: dict[int, str]) -> list[str]:
+    """The letters and spaces as they are printed. A letter has its vowel marks with it."""
+    letters: dict[float, _Letter] = {}
+    marks, word = [], 0
+    for place, character in characters.items():
+        is_mark = unicodedata.combining(character)
+        left, _, right, _ = text.get_charbox(place, loose=not is_mark)
+        middle = round((left + right) / 2, 1)
+        if character.isspace():
+            word += 1
+        elif is_mark:
+            marks.append((middle, character))
+        else:
+            letter = letters.setdefault(middle, _Letter("", left, right, word))
+            # A ligature's letters share one place, and may come reversed. Lam is always first.
+            letter.text = character + letter.text if character == _LAM else letter.text + character
+    middles = sorted(letters)
+    for middle, mark in marks if letters else ():
+        at = bisect(middles, middle)
+        near = middles[max(at - 1, 0) : at + 1]
+        letters[min(near, key=lambda own: abs(own - middle))].text += mark
+    space = _SPACE * _type_size(text, min(characters))
+    printed = [letters[middle].text for middle in middles[:1]]
+    for before, letter in pairwise(letters[middle] for middle in middles):
+        # PDFium puts a space on the wrong side of punctuation, so there the gap decides.
+        in_words = before.text[0].isalnum() and letter.text[0].isalnum()
+        is_apart = before.word != letter.word if in_words else letter.left - before.right > space
+        printed += [" ", letter.text] if is_apart else [letter.text]
+    return printed
+
+
+def _directions(letters: list[str], beside_digits: str = "T") -> str:
+    names = _DIRECTIONS | {"ET": beside_digits, "WS": " "}
+    return "".join(names.get(unicodedata.bidirectional(own[0]), "O") for own in letters)
 
 
 def _type_size(text: Any, place: int) -> float:

@@ -7,9 +7,11 @@ from typing import Any
 from rumorcore.core import limits
 from rumorcore.core.errors import InputError
 from rumorcore.ingest.articles.article import Article, dateline
+from rumorcore.ingest.articles.rows import row_lines
 from rumorcore.ingest.sources import open_zip
 
 _TITLE_STYLES = ("Title", "Heading 1")
+_WIDEST = 63  # Word allows no more columns
 # Tracked insertions are part of the text. Deletions and floating text boxes are not.
 _RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
 
@@ -39,12 +41,29 @@ def read_word(content: bytes) -> Article:
 def _paragraphs(document: Any) -> Iterator[str]:
     characters = 0
     for block in document.element.body:
-        rows = block.xpath("./w:tr") if block.tag.endswith("}tbl") else []
-        lines = (" | ".join(_texts(row)) for row in rows) if rows else _texts(block)
+        lines = _table_lines(block) if block.tag.endswith("}tbl") else _texts(block)
         for line in filter(None, lines):
             characters += len(line)
             limits.PASSAGE_CHARACTERS.check(characters)
             yield line
+
+
+def _table_lines(table: Any) -> Iterator[str]:
+    """A table of one column, or with another inside it, only lays out its paragraphs."""
+    rows = table.tr_lst
+    if table.xpath(".//w:tbl") or all(len(row.tc_lst) < 2 for row in rows):
+        return _texts(table)
+    grid: list[list[str]] = []
+    for row in rows:
+        cells = [""] * min(row.grid_before, _WIDEST)
+        for cell in row.tc_lst:
+            above = grid[-1][len(cells) : len(cells) + 1] if grid else []
+            texts = above if cell.vMerge == "continue" else _texts(cell)
+            cells += [" ".join(texts)] * min(cell.grid_span, _WIDEST)
+        grid.append(cells)
+    marked = len(table.xpath("./w:tr[w:trPr/w:tblHeader]"))
+    is_bold = not rows[0].xpath(".//w:r[w:t and not(w:rPr/w:b)]")
+    return row_lines(grid, marked or (1 if is_bold else None))
 
 
 def _texts(block: Any) -> Iterator[str]:
