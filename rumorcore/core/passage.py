@@ -8,6 +8,7 @@ from pydantic import model_validator
 from rumorcore.core import limits
 from rumorcore.core.fields import IGNORED_IF_UNFIT, AddedText, OptionalText, Record, Text, to_day
 from rumorcore.core.identity import digest
+from rumorcore.core.picture import Picture
 
 
 class RatingMeaning(Record):
@@ -45,6 +46,8 @@ class Evidence(Record):
     checked: Annotated[Checked | None, IGNORED_IF_UNFIT] = None
     found_by: AddedText = None
     """Which source of evidence found it. Absent for what the user gave."""
+    picture: Annotated[Picture | None, IGNORED_IF_UNFIT] = None
+    """The picture that its text was read from."""
 
     @model_validator(mode="after")
     def _within_limit(self) -> Self:

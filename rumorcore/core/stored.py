@@ -1,6 +1,6 @@
 """What every case has, whichever its kind."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
@@ -8,6 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 from rumorcore.core import migrate
 from rumorcore.core.fields import (
     FORMAT_VERSION,
+    IGNORED_IF_UNFIT,
     Day,
     Label,
     OptionalId,
@@ -19,6 +20,7 @@ from rumorcore.core.fields import (
 )
 from rumorcore.core.judgements import Material, judgements_of, with_judgements
 from rumorcore.core.passage import evidence_list
+from rumorcore.core.picture import Picture
 from rumorcore.core.review import Review
 from rumorcore.core.text.wording import counted
 
@@ -33,6 +35,8 @@ class Stored(Record):
     as_of: Day = None
     """The date at which the claim is judged. With none, it is judged as of today."""
     review: Review | None = None
+    pictures: Annotated[list[Picture], IGNORED_IF_UNFIT] = []
+    """The pictures that the claim arrived as, or with."""
     notes: SkipJsonSchema[list[str]] = Field(default_factory=list, exclude=True, init=False)
     """What was mended or left out as the case was read. Not stored."""
 

@@ -1,0 +1,92 @@
+"""A picture that is kept with a case."""
+
+import base64
+import io
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from rumorcore.core import limits
+from rumorcore.core.errors import InputError
+from rumorcore.core.fields import Record, Text
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from rumorcore.core import Case
+
+KEPT_SIDE = 1_600
+SAME_PICTURE_BITS = 31
+"""Two hashes that differ in no more of their 256 bits are of one picture, as with Meta's PDQ."""
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+
+
+class Picture(Record):
+    """A copy of at most 1,600 pixels a side, with none of the original's metadata."""
+
+    data: str = Field(repr=False)
+    """A JPEG file, in base64."""
+    hash: Annotated[str, Field(pattern=r"^(?:[0-9a-f]{64})?$")] = ""
+    """Its perceptual hash. Empty for a picture that is too plain to be recognised again."""
+    text: Text = ""
+    """All the words that were read in it, before any correction."""
+
+    def jpeg(self) -> bytes | None:
+        """Encoded afresh, since a case file from elsewhere may hold metadata. None if damaged."""
+        try:
+            return as_jpeg(decode(base64.b64decode(self.data)))
+        except (InputError, ValueError):
+            return None
+
+    def data_url(self) -> str | None:
+        jpeg = self.jpeg()
+        return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}" if jpeg else None
+
+
+def pictures_in(case: "Case") -> list[Picture]:
+    """The case's own pictures, then those that its passages in use were read from."""
+    read_from = [piece.picture for piece in case.evidence if piece.enabled and piece.picture]
+    return list({picture.data: picture for picture in [*case.pictures, *read_from]}.values())
+
+
+def same_picture(hash: str, other: str) -> bool:
+    """Whether two hashes are of one picture, even resized or recompressed."""
+    if not (hash and other):
+        return False
+    return (int(hash, 16) ^ int(other, 16)).bit_count() <= SAME_PICTURE_BITS
+
+
+def decode(content: bytes) -> "Image":
+    """The picture upright and in RGB. Its size is checked before its pixels are decoded."""
+    from PIL import Image, ImageOps, ImageStat
+
+    try:
+        opened = Image.open(io.BytesIO(content), formats=_FORMATS)
+        limits.PICTURE_PIXELS.check(opened.width * opened.height)
+        image = ImageOps.exif_transpose(opened)
+        if image.mode.startswith("I"):  # converting would clip 16 bits, not scale them
+            image = image.convert("I").point(lambda value: value / 256)
+        if not image.has_transparency_data:
+            return image.convert("RGB")
+        image = image.convert("RGBA")
+    except InputError:
+        raise
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        raise limits.PICTURE_PIXELS.refusal() from error
+    except Exception as error:  # each format's decoder has errors of its own
+        if content[4:8] == b"ftyp" and b"avif" not in content[:32]:
+            raise InputError("It is a HEIC picture. Save it as JPEG or PNG.") from error
+        raise InputError("The picture is damaged or cut off. Save it again.") from error
+    alpha = image.getchannel("A")
+    is_light = ImageStat.Stat(image.convert("L"), alpha).mean[0] > 200
+    page = Image.new("RGB", image.size, "black" if is_light else "white")
+    page.paste(image, mask=alpha)
+    return page
+
+
+def as_jpeg(image: "Image") -> bytes:
+    copy, file = image.copy(), io.BytesIO()
+    copy.thumbnail((KEPT_SIDE, KEPT_SIDE))
+    copy.info.clear()
+    copy.save(file, "JPEG", quality=85)
+    return file.getvalue()
