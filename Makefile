@@ -3,8 +3,6 @@ BIN := .venv/bin
 TORCH := $(shell grep '^torch==' requirements.txt)
 # With no GPU, TORCH_INDEX=https://download.pytorch.org/whl/cpu is far the smaller download.
 TORCH_INDEX ?=
-DESK ?= $(or $(RUMORCORE_DESK),$(shell $(BIN)/python -c \
-	"import platformdirs; print(platformdirs.user_data_path('rumorcore') / 'desk.sqlite')"))
 
 .PHONY: run desk test lint bench gpu-check
 
@@ -12,7 +10,7 @@ run: .venv/installed
 	$(BIN)/rumorcore app $(ARGS)
 
 desk: .venv/installed
-	$(BIN)/rumorcore app --desk "$(DESK)" $(ARGS)
+	$(BIN)/rumorcore app --desk "$(or $(DESK),$$($(BIN)/rumorcore desk path))" $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest $(ARGS)

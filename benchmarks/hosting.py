@@ -16,7 +16,7 @@ from rumorcore.verify.predictor import Predictor
 from tests.browser.launch import chromium, served
 from tests.browser.visitor import Visitor
 
-APP = (sys.executable, "-m", "rumorcore", "app", "--no-browser", "--port")
+APP = (sys.executable, "-m", "rumorcore", "app", "--no-browser", "--no-desk", "--port")
 VISITORS, UPLOADS, POSTS_AN_UPLOAD = 8, 200, 20
 GERMAN = (
     "Die Brücke am Hafen ist heute Morgen eingestürzt, sagt mein Nachbar.",

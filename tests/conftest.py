@@ -22,26 +22,15 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session", autouse=True)
 def own_settings(tmp_path_factory):
-    """No test reads the developer's settings, or writes to their cache."""
+    """No test reads the developer's settings, or writes to their cache or desk."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("RUMORCORE_")]:
             patch.delenv(name)
         patch.setenv("RUMORCORE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data-home")))
         patch.setenv("RUMORCORE_FETCH", "off")
         patch.setenv("RUMORCORE_LIBRARY", str(tmp_path_factory.mktemp("library") / "none.sqlite"))
         yield
-
-
-@pytest.fixture(autouse=True)
-def every_source(monkeypatch):
-    """A page that is run with no server narrows these, which must not outlast its test."""
-    monkeypatch.setenv("RUMORCORE_SOURCES", "")
-
-
-@pytest.fixture(autouse=True)
-def default_sources(monkeypatch):
-    """A page that finds itself shared narrows this setting for the whole process."""
-    monkeypatch.setenv("RUMORCORE_SOURCES", "")
 
 
 @pytest.fixture(scope="session")

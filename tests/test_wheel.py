@@ -57,22 +57,8 @@ def test_every_page_opens_and_the_verdict_is_the_checkouts(installed, predictor,
     )
 
 
-@pytest.mark.parametrize("allowed", [[], ["--allow-host", "desk.example"]], ids=["local", "proxy"])
-def test_the_app_answers_only_to_its_own_names(installed, command, allowed):
-    def opens(address, host):
-        headers = {
-            "Host": host,
-            "Origin": f"http://{host}",
-            "Connection": "Upgrade",
-            "Upgrade": "websocket",
-            "Sec-WebSocket-Version": "13",
-            "Sec-WebSocket-Key": "A" * 22 + "==",
-        }
-        with httpx.stream(
-            "GET", f"{address}/_stcore/stream", headers=headers, trust_env=False, timeout=60
-        ) as answer:
-            return answer.status_code == 101
-
-    with served([*command, "app", "--no-browser", *allowed, "--port"], **installed) as (address, _):
-        assert opens(address, "localhost:8501") and not opens(address, "other.example")
-        assert opens(address, "desk.example") == bool(allowed)
+def test_the_app_is_served_with_its_own_configuration(installed, command):
+    with served([*command, "app", "--no-browser", "--port"], **installed) as (address, _):
+        assert httpx.get(address, trust_env=False, timeout=60).status_code == 200
+        assert httpx.get(address, headers={"Host": "other.example"}, trust_env=False).is_error
+    assert (installed["cwd"] / "site/rumorcore/_app/.streamlit/config.toml").exists()

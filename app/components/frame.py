@@ -1,13 +1,13 @@
 """What surrounds every page, and how a page shows progress and failure."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 
 import rumorcore  # its names load on first use, which is after the first paint
 
@@ -15,8 +15,6 @@ _PLAIN_WORD = re.compile(r"""['("]?(?!www\.)[^\W_]+(?:[_.,'’/-][^\W_]+)*['")%]
 
 
 def prepare() -> None:
-    # Otherwise Streamlit's server passes an upload of over 1 MB through a temporary file.
-    MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 2) << 20
     st.set_page_config(page_title="rumorcore", page_icon="🔎", layout="wide")
     shared = (files("rumorcore.exports.viz") / "templates" / "parts.css").read_text("utf-8")
     st.html(f"<style>{shared}{Path(__file__).with_name('app.css').read_text('utf-8')}</style>")
@@ -45,6 +43,25 @@ def guarded() -> Iterator[None]:
         yield
     except rumorcore.RumorcoreError as error:
         show_error(error)
+
+
+def tabs(parts: Mapping[str, Callable[..., object]], key: str, *arguments: Any) -> None:
+    """Draws the tabs' titles, and calls the open tab's function with `arguments`.
+
+    `st.tabs` is not used: a run that is under way when a tab is clicked puts the earlier one back.
+    """
+    with st.container(key=f"tabs-{key}"):
+        chosen = st.segmented_control(
+            "Show",
+            list(parts),
+            default=next(iter(parts)),
+            required=True,
+            key=key,
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+    with st.container(key=f"tab-{key}-{list(parts).index(chosen)}"), guarded():
+        parts[chosen](*arguments)
 
 
 @contextmanager

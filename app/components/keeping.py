@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 from state import cases, visitors
 from state.open_items import OpenItem
+from state.settings import is_shared, signed_in_as
 
 from components.download_button import download_button
 from components.frame import plain
@@ -14,6 +15,7 @@ from rumorcore.desk import ConflictError
 from rumorcore.desk.items import title_of
 
 _JS = Path(__file__).with_suffix(".js").read_text("utf-8")
+_NOT_KEPT = "Cases are not kept on this server. Download yours before you leave."
 
 
 @contextmanager
@@ -28,6 +30,10 @@ def around_page() -> Iterator[None]:
             addressed.refresh()
         if unsaved := [opened for opened in tab.items.values() if opened.problem]:
             _choices(unsaved[-1])
+        if signed_in_as() == "" and not visitors.current_visitor().name:
+            _ask_for_name()
+    if is_shared() and not visitors.current_desk().path:
+        st.html(f'<div class="rc-not-kept">{_NOT_KEPT}</div>')
     yield
     if tab.not_opened and not unsaved:
         top.warning(plain(tab.not_opened))
@@ -36,15 +42,21 @@ def around_page() -> Iterator[None]:
 
 def where_kept() -> str:
     if path := visitors.current_desk().path:
-        return (
-            f"Every edit is saved on the desk {plain(path.name)}, which is shared by everyone who "
-            "can reach this app."
-        )
+        who = "which everyone who signs in shares" if is_shared() else "on this computer"
+        return f"Every edit is saved on the desk {plain(path.name)}, {who}."
     return (
-        f"Your cases stay in the server's memory, for you alone: for {visitors.KEPT_HOURS} hours "
-        f"after your last click and up to {visitors.VISITOR_MB} MB, while the app and your browser "
-        "stay open. To keep them longer, download them, or start the app with a desk: `make desk`."
+        f"Cases are not kept. Yours stay in the server's memory, for you alone, for "
+        f"{visitors.KEPT_HOURS} hours after your last click and up to {visitors.VISITOR_MB} MB, "
+        "while the app and your browser stay open. Download them to keep them."
     )
+
+
+def _ask_for_name() -> None:
+    def given() -> None:
+        visitors.current_visitor().name = st.session_state["visitor-name"].strip() or None
+
+    label = "Your name, which is recorded on the reviews that you change"
+    st.text_input(label, key="visitor-name", on_change=given, max_chars=80, width=420)
 
 
 def _choices(opened: OpenItem) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
+from state.settings import current_settings
 
 from components import models
-from rumorcore.core.settings import load_settings
 from rumorcore.evidence.library import Library, library_path
 from rumorcore.exports.viz.markup import templates
 
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 def library() -> Library:
     """For searching and adding, so it waits for the models."""
-    return _opened(library_path(load_settings()), models.predictor().bases)
+    return _opened(library_path(current_settings()), models.predictor().bases)
 
 
 def listing() -> Library:
     """For counting, listing and removing, which need no model."""
-    return _opened(library_path(load_settings()), None)
+    return _opened(library_path(current_settings()), None)
 
 
 @cache

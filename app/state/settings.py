@@ -1,25 +1,39 @@
 """The app's one way to its settings."""
 
 import streamlit as st
+from server.gate import admission, is_public
 
 from rumorcore.core.settings import Settings, load_settings
-from rumorcore.web.permissions import is_loopback
-
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
+from rumorcore.web.permissions import for_sharing
 
 
 def current_settings() -> Settings:
-    """The settings for this visitor. Call it on the page, and pass the result to any thread."""
+    """The settings for this visitor. Call it on the page, and pass the result to any thread.
+
+    `desk` and `desk_path` name the desk that this visitor uses, and are None where there is none.
+    """
     if "settings" not in st.session_state:
-        settings = load_settings()
-        if is_shared() and not settings.sources:
-            settings = settings.model_copy(update={"sources": ("bluesky",)})
-        st.session_state["settings"] = settings
+        settings = for_sharing(load_settings()) if is_shared() else load_settings()
+        desk = settings.desk_path if _may_use_desk(settings) else None
+        update = {"desk": desk, "no_desk": desk is None}
+        st.session_state["settings"] = settings.model_copy(update=update)
     return st.session_state["settings"]
 
 
 def is_shared() -> bool:
-    """It listens or answers beyond loopback, or this visitor came through a reverse proxy."""
-    names = [st.get_option("server.address"), *st.get_option("server.allowedHosts")]
-    on_loopback = all(map(is_loopback, names))
-    return not on_loopback or any(name in st.context.headers for name in _PROXY_HEADERS)
+    """Whether people at other computers can reach the app as this visitor did."""
+    admitted = admission(st.context.headers)
+    return admitted.shared if admitted else is_public()
+
+
+def signed_in_as() -> str | None:
+    """None where there is no sign-in, and empty where a token gave no name."""
+    admitted = admission(st.context.headers)
+    return admitted.name if admitted else None
+
+
+def _may_use_desk(settings: Settings) -> bool:
+    """Others reach a desk only if it was asked for, and then the gate has made them sign in."""
+    if admitted := admission(st.context.headers):
+        return bool(settings.desk) or not admitted.shared
+    return bool(settings.desk) and not st.context.headers  # run by a script, with no server

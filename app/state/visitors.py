@@ -10,7 +10,7 @@ from cachetools import TTLCache
 
 from rumorcore.core.limits import MB
 from rumorcore.desk import Desk
-from state.settings import current_settings
+from state.settings import current_settings, signed_in_as
 
 KEPT_HOURS = 8
 VISITOR_MB = 200
@@ -27,7 +27,7 @@ class Visitor:
     latest: dict[str, str] = field(default_factory=dict)
     """For each page, the key of what was last open there, the latest last."""
     name: str | None = None
-    """Who signed in, where the app asks for that."""
+    """Who they are, where the app has a sign-in. A token tells nothing, so they are asked."""
     author: str | None = None
     """The name that they last signed a review with."""
 
@@ -52,7 +52,11 @@ def current_visitor() -> Visitor:
     if "visitor" not in st.session_state:
         with _visitors_lock:
             known = _visitors.get(st.context.cookies.get(cookie_name(), ""))
-        st.session_state["visitor"] = known or Visitor(_new_desk())
+        path = current_settings().desk
+        if known is None or known.desk.path != path:
+            known = Visitor(_shared_desk(path) if path else Desk(most_bytes=VISITOR_MB * MB))
+        known.name = signed_in_as() or known.name
+        st.session_state["visitor"] = known
     return st.session_state["visitor"]
 
 
@@ -66,8 +70,3 @@ def keep_visitor() -> None:
 def current_desk() -> Desk:
     """Its `path` is None where it is this visitor's memory."""
     return current_visitor().desk
-
-
-def _new_desk() -> Desk:
-    path = current_settings().desk
-    return _shared_desk(path) if path else Desk(most_bytes=VISITOR_MB * MB)

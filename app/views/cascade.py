@@ -1,5 +1,5 @@
 import streamlit as st
-from components import intake, models
+from components import frame, intake, models
 from components.case.downloads import downloads
 from components.case.review import review_form
 from components.frame import guarded
@@ -53,11 +53,7 @@ def explore(opened: OpenCase) -> None:
         thread = ThreadReading(opened, models.chosen("cascade"))
         overview(thread)
     explorer(thread)
-    shown = st.tabs(list(TABS), key="cascade-tab", on_change="rerun")
-    for tab, show in zip(shown, TABS.values(), strict=True):
-        if tab.open:
-            with tab, guarded():
-                show(thread)
+    frame.tabs(TABS, "cascade-tab", thread)
 
 
 opened = current_case("cascade")

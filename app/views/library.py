@@ -4,9 +4,8 @@ from pathlib import Path
 import streamlit as st
 from components import library
 from components.frame import guarded, plain
-from state.settings import is_shared
+from state.settings import current_settings, is_shared
 
-from rumorcore.core.settings import load_settings
 from rumorcore.evidence import datacommons
 from rumorcore.evidence.files import read_items
 from rumorcore.evidence.items import Item
@@ -79,11 +78,11 @@ def adding() -> None:
     )
     if st.button("Add the files", disabled=not files):
         add([Upload(file.name, file.getvalue()) for file in files])
-    if permissions.is_allowed(load_settings(), datacommons.NAME):
+    if permissions.is_allowed(current_settings(), datacommons.NAME):
         pressed = st.button("Add the public feed", icon=":material/download:")
         st.caption(
             plain(
-                f"Downloads about 200 MB from {publisher_of(load_settings().datacommons_feed)}: "
+                f"Downloads about 200 MB from {publisher_of(current_settings().datacommons_feed)}: "
                 "some 94,000 "
                 f"fact-checks, which take a while to add. {datacommons.CREDIT}"
             )
@@ -91,7 +90,7 @@ def adding() -> None:
         if pressed:
             place = st.empty()
             shown = lambda done, _: place.text(f"Downloading: {done:,} MB")  # noqa: E731
-            with datacommons.downloaded(load_settings(), shown) as feed:
+            with datacommons.downloaded(current_settings(), shown) as feed:
                 add([feed])
 
 

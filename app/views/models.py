@@ -1,5 +1,5 @@
 import streamlit as st
-from components.frame import guarded
+from components.frame import tabs
 from components.measured.checkpoints import checkpoints
 from components.measured.claims import claims
 from components.measured.papers import papers
@@ -12,9 +12,4 @@ TABS = {
     "The papers' splits": papers,
     "Checkpoints in use": checkpoints,
 }
-for tab, show in zip(
-    st.tabs(list(TABS), key="models-tab", on_change="rerun"), TABS.values(), strict=True
-):
-    if tab.open:
-        with tab, guarded():
-            show()
+tabs(TABS, "models-tab")

@@ -1,9 +1,10 @@
 """Every setting of the program. Nothing else reads the environment."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -34,6 +35,8 @@ class Settings(BaseSettings):
 
     desk: Path | None = None
     """The file that keeps cases. By default, `desk.sqlite` in your data folder."""
+    no_desk: bool = False
+    """`on` keeps the app's cases only in memory."""
     library: Path | None = None
     """The file that keeps past checks. By default, `library.sqlite` in your data folder."""
     data: Path = Path("data")
@@ -47,6 +50,11 @@ class Settings(BaseSettings):
     """Another inference model for the app to read evidence with."""
     device: str = "auto"
     """Where the app runs its models: `auto`, `cpu`, `cuda`, `cuda:N` or `mps`."""
+
+    token: SecretStr | None = Field(None, min_length=16)
+    """The app's sign-in token, of 16 characters or more. Setting it makes everyone sign in."""
+    users: Names = ()
+    """Who may sign in through OpenID Connect: emails, `@domain`s or subjects, with commas."""
 
     fetch: bool = True
     """`off` stops every request but the download of pretrained models."""
@@ -76,6 +84,24 @@ class Settings(BaseSettings):
         "https://storage.googleapis.com/datacommons-feeds/claimreview/latest/data.json"
     )
     """Another address for the Data Commons feed."""
+
+    @property
+    def desk_path(self) -> Path | None:
+        """The desk's file, or None where there is to be none."""
+        return None if self.no_desk else (self.desk or default_desk()).expanduser().absolute()
+
+
+def default_desk() -> Path:
+    return user_data_path("rumorcore") / "desk.sqlite"
+
+
+def export_settings(**flags: Any) -> Settings:
+    """As `load_settings`, and leaves the keywords in the environment for the app to read."""
+    for name, value in flags.items():
+        if value is not None:
+            text = ",".join(value) if isinstance(value, list) else str(value)
+            os.environ[PREFIX + name.upper()] = text
+    return load_settings()
 
 
 def load_settings(**flags: Any) -> Settings:

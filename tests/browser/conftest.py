@@ -25,7 +25,7 @@ def app_folder(tmp_path_factory):
 @pytest.fixture(scope="package")
 def address(browser, command, app_folder):
     folders = dict.fromkeys(("TMPDIR", "TEMP", "RUMORCORE_CACHE"), str(app_folder))
-    arguments = [*command, "app", "--no-browser", "--port"]
+    arguments = [*command, "app", "--no-browser", "--no-desk", "--port"]
     with served(arguments, cwd=app_folder, env=os.environ | folders) as (address, _):
         yield address
 

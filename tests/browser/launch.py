@@ -3,10 +3,8 @@
 import os
 import shutil
 import subprocess
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-import httpx
 from playwright.sync_api import sync_playwright
 
 from tests.support.server import free_port
@@ -29,17 +27,16 @@ def chromium():
 def served(command, **options):
     """`command` ends with its flag for the port. Yields the address and the process."""
     port = free_port()
-    address = f"http://127.0.0.1:{port}"
-    with (
-        httpx.Client(trust_env=False) as client,
-        subprocess.Popen([*command, str(port)], stdout=subprocess.DEVNULL, **options) as server,
-    ):
+    with subprocess.Popen(
+        [*command, str(port)], stdout=subprocess.PIPE, text=True, **options
+    ) as server:
         try:
-            while server.poll() is None:
-                with suppress(httpx.TransportError):
-                    client.get(f"{address}/_stcore/health")
-                    break
-                time.sleep(0.02)
-            yield address, server
+            printed(server, "URL:")
+            yield f"http://127.0.0.1:{port}", server
         finally:
             server.kill()
+
+
+def printed(server, words):
+    """Waits for the next line with these words."""
+    return next(line for line in server.stdout if words in line)

@@ -1,12 +1,18 @@
 """What a visitor does, by what they see."""
 
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
-RUNNING = "[data-test-script-state]:not([data-test-script-state=notRunning])"
+AT_REST = """!!document.querySelector(
+  "[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]")"""
+AFTER_PAINT = f"""new Promise((done) =>
+  requestAnimationFrame(() => setTimeout(() => done({AT_REST}))))"""
 NODE_ON_SCREEN = """(root, target) => {
   const id = root.targets.findIndex((own) => own.join() === target.join());
   return root.network.canvasToDOM(root.network.getPosition(id));
@@ -20,6 +26,8 @@ class Visitor:
         ).new_page()
         page.set_default_timeout(PATIENCE_MS)
         self.page, self.elsewhere, self.errors = page, [], []
+        self.socket, self.stage, self.runs_asked = None, "asked", 0
+        page.on("websocket", self._follow)
         page.on("pageerror", lambda error: self.errors.append(error.message))
         page.route(lambda url: not url.startswith((address, "file:")), self._refuse)
         page.goto(f"{address}/{path}")
@@ -28,20 +36,48 @@ class Visitor:
         self.elsewhere.append(route.request.url)
         route.abort()
 
+    def _follow(self, socket):
+        self.socket, self.stage = socket, "asked"
+        socket.on("framesent", self._sent)
+        socket.on("framereceived", self._received)
+
+    def _sent(self, frame):
+        if BackMsg.FromString(frame).HasField("rerun_script"):
+            self.stage, self.runs_asked = "asked", self.runs_asked + 1
+
+    def _received(self, frame):
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session"):
+            self.stage = "running"
+        elif self.stage == "running" and message.HasField("script_finished"):
+            is_early = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            self.stage = "asked" if is_early else "done"
+
     def settle(self):
-        """Waits for the run that the last action started, and any that follows from it."""
-        running = self.page.locator(RUNNING)
-        self.page.wait_for_timeout(400)
+        """Returns when the server has answered all that the page asked, and that is drawn."""
         while True:
-            expect(running).to_have_count(0)
-            self.page.wait_for_timeout(200)
-            if not running.count():
+            self.page.wait_for_function(AT_REST)
+            if self.page.evaluate(AFTER_PAINT) and self.stage == "done":
                 return
+            while self.stage != "done":
+                self.socket.wait_for_event("framereceived")
+
+    @contextmanager
+    def answered(self):
+        """For an action that the page sends later, such as an upload."""
+        self.settle()
+        before = self.runs_asked
+        yield
+        while self.runs_asked == before:
+            self.socket.wait_for_event("framesent")
+        self.settle()
+
+    def control(self, name, role="button"):
+        role = "radio" if role == "tab" else role  # see frame.tabs
+        return self.page.get_by_role(role, name=name, exact=True).first
 
     def press(self, name, role="button"):
-        if role == "tab":
-            self.settle()  # a run that is under way can put the earlier tab back
-        self.page.get_by_role(role, name=name, exact=True).first.click()
+        self.control(name, role).click()
         self.settle()
 
     def unfold(self, title):
@@ -52,21 +88,13 @@ class Visitor:
         self.page.get_by_test_id("stTopNavLink").filter(has_text=re.compile(title)).first.click()
         self.settle()
 
-    def wait_until(self, holds):
-        for _ in range(PATIENCE_MS // 20):
-            if holds():
-                return
-            self.page.wait_for_timeout(20)
-        raise TimeoutError(holds)
-
     def field(self, label):
         return self.page.get_by_role("textbox", name=label, exact=True)
 
     def type_and_pause(self, label, text):
         """Without leaving the field."""
-        self.field(label).fill(text)
-        self.page.wait_for_timeout(1_000)
-        self.settle()
+        with self.answered():
+            self.field(label).fill(text)
 
     def type(self, label, text):
         field = self.field(label)
@@ -79,16 +107,16 @@ class Visitor:
         self.page.locator("input[type=file]").nth(uploader).set_input_files(file)
 
     def upload(self, name, content, uploader=0):
-        self.send(name, content, uploader)
-        self.settle()
+        with self.answered():
+            self.send(name, content, uploader)
 
     def upload_all(self, contents):
         files = [
             {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
             for name, content in contents.items()
         ]
-        self.page.locator("input[type=file]").first.set_input_files(files)
-        self.settle()
+        with self.answered():
+            self.page.locator("input[type=file]").first.set_input_files(files)
 
     def expect_source(self, text, timeout=None):
         expect(self.selected_post).to_have_text(text, timeout=timeout)
@@ -115,7 +143,6 @@ class Visitor:
     def click_node(self, kind, key, picture=0):
         own = self.picture(picture)
         own.scroll_into_view_if_needed()
-        self.settle()
         own.locator("canvas").click(position=own.evaluate(NODE_ON_SCREEN, [kind, key]))
 
     def expect_selected(self, picture, *targets):

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 from state.open_items import OpenCase
+from state.settings import current_settings
 
 from components import fields, library, models
 from components.frame import guarded, plain
 from rumorcore.core import Cascade, Evidence
-from rumorcore.core.settings import load_settings
 from rumorcore.evidence.gathering import is_allowed
 from rumorcore.evidence.origins import origin_of
 from rumorcore.evidence.sources import sources_for
@@ -36,7 +36,7 @@ def find_button(opened: OpenCase) -> bool:
         button = row.container(width="content")
         rated = [] if opened.problem else opened.desk.rated_claims()
         search = Search(
-            opened.case, library.listing(), load_settings(), (), _stances(opened), rated
+            opened.case, library.listing(), current_settings(), (), _stances(opened), rated
         )
         with row.popover("Sources", type="tertiary"):
             search, chosen = _choices(search, opened.key)

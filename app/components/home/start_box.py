@@ -14,7 +14,6 @@ from components.intake import Intake, opening
 from components.navigation import go_to
 from rumorcore import examples
 from rumorcore.core import Case, Claim, Review
-from rumorcore.core.settings import load_settings
 from rumorcore.ingest import Upload, links
 from rumorcore.ingest.outline import has_outline_signs
 from rumorcore.service.files import read
@@ -26,7 +25,7 @@ _EXAMPLES = {"bridge-claim": "A claim with evidence", "bridge": "A thread with r
 def start_box() -> None:
     turn = st.session_state.get("start-turn", 0)
     with st.container(border=True, key="start-box", gap="xsmall"):
-        link = " a link," if load_settings().fetch else ""
+        link = " a link," if current_settings().fetch else ""
         text = st.text_area(
             f"Paste a claim,{link} or a thread with its replies indented",
             key=f"start-text-{turn}",
@@ -87,7 +86,7 @@ def _from_text(text: str) -> Intake | Case:
             return Intake.of_text(words, current_settings())
         with st.spinner("Fetching the page…"):
             return Claim(
-                claim="", evidence=[links.read_page(words, load_settings())], review=Review()
+                claim="", evidence=[links.read_page(words, current_settings())], review=Review()
             )
     if _JSON.match(words):
         return Intake.of_text(text)
