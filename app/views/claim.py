@@ -95,7 +95,7 @@ def form(opened: OpenCase) -> Places:
                 st.subheader("Evidence", anchor=False, width="stretch")
                 passages.undo_button(opened)
                 shading = st.toggle(
-                    "Shade the words that were weighed",
+                    "Shade where a second model looked",
                     value=True,
                     key="shading",
                     persist_state="session",

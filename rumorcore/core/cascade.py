@@ -179,6 +179,7 @@ class Cascade(Stored):
             speaker=self.speaker,
             evidence=self.evidence,
             as_of=self.as_of,
+            pictures=self.pictures,
             review=review.model_copy(update=on_claim),
         )
 

@@ -56,7 +56,7 @@ class Claim(Stored):
     @property
     def key(self) -> str:
         """Its id by content, which new evidence leaves as it is."""
-        return digest(self.id, self.claim, self.speaker)
+        return digest(self.id, self.claim, self.speaker, *(own.hash for own in self.pictures))
 
     @property
     def text(self) -> str:

@@ -120,7 +120,9 @@ def with_judgements(review: Review, judgements: Sequence[Judgement], material: M
     for judgement in judgements:
         wordings = [claim.text for claim in split] if judgement.separate else [material.wording]
         place = material.place_of(judgement)
-        if place is not None and _is_worded(judgement, wordings) and not judgement.replaced:
+        # A label is a field of the case, so `desk.edits` gives it back.
+        is_held_back = judgement.replaced or judgement.kind == "label"
+        if place is not None and _is_worded(judgement, wordings) and not is_held_back:
             placed = judgement.model_copy(update=place)
             slot = (*slot_of(placed), placed.passage, placed.post)
             if held.setdefault(slot, placed).value == placed.value:

@@ -56,7 +56,7 @@ class Judged(Record):
 class Judgement(Record):
     """One entry of a review, with what it was made on."""
 
-    kind: Literal["rating", "conclusion", "url", "claims", "stance", "bearing", "quote"]
+    kind: Literal["rating", "conclusion", "url", "claims", "stance", "bearing", "quote", "label"]
     value: Text | list[SeparateClaim]
     claim: str | None = None
     """The wording that it depends on. A stance or a quotation depends on none."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from rumorcore.core import Cascade, Case, Claim, Post
+from rumorcore.core.picture import Picture, same_picture
 from rumorcore.core.review import Judgement
 from rumorcore.desk import edits
 
@@ -20,6 +21,8 @@ _LIKENESSES: list[Callable[[Post, str], Hashable]] = [
 
 def is_same(saved: Case, fresh: Case) -> bool:
     """Whether two cases with the same claim, or the same source text, are the same material."""
+    if saved.pictures and fresh.pictures and _new_pictures(saved, fresh) == fresh.pictures:
+        return False  # the same caption under another picture
     if isinstance(saved, Claim) or isinstance(fresh, Claim):
         return all(
             _agree(getattr(saved, own), getattr(fresh, own)) for own in ("id", "speaker", "as_of")
@@ -43,6 +46,7 @@ def joined(saved: Case, fresh: Case, *, reread: bool = False) -> Case:
     known = {piece.text.strip() for piece in saved.evidence}
     added = [piece for piece in fresh.evidence if piece.text.strip() not in known]
     fields: dict[str, Any] = {"evidence": [*saved.evidence, *added]}
+    fields["pictures"] = [*saved.pictures, *_new_pictures(saved, fresh)]
     for name in ("id", "label", "event"):
         fields[name] = getattr(fresh, name) or (None if reread else getattr(saved, name))
     for name in ("speaker", "as_of", "claim"):
@@ -64,6 +68,16 @@ def joined(saved: Case, fresh: Case, *, reread: bool = False) -> Case:
         return {"post": new_ids[own.post]} if own.post in new_ids else None
 
     return edits.carried(saved, place, **fields)
+
+
+def _new_pictures(saved: Case, fresh: Case) -> list[Picture]:
+    return [
+        new
+        for new in fresh.pictures
+        if not any(
+            old.data == new.data or same_picture(old.hash, new.hash) for old in saved.pictures
+        )
+    ]
 
 
 def _same_posts(saved: Cascade, fresh: Cascade, reread: bool) -> dict[str, str]:

@@ -56,6 +56,10 @@ _MIGRATIONS: list[tuple[Step, ...]] = [
         "CREATE VIEW kept AS SELECT * FROM items WHERE deleted ISNULL",
         _convert_items,
     ),
+    (
+        "CREATE TABLE pictures (revision INTEGER NOT NULL, hash TEXT NOT NULL)",
+        "CREATE INDEX pictures_by_revision ON pictures (revision)",
+    ),
 ]
 
 

@@ -18,9 +18,25 @@ def review_of(case: Case) -> Review:
 
 
 def with_fields(case: Case, **fields: Any) -> Case:
-    if isinstance(case, Claim) and not fields.get("claim", case.claim).strip():
+    """Rewording a claim lapses its label too. A thread's label is about its source post."""
+    wording = fields.get("claim", case.wording)
+    if not isinstance(case, Claim) or wording.split() == case.claim.split():
+        return case.replace(**fields)
+    if case.label:
+        label = Judgement(kind="label", value=case.label, claim=case.claim)
+        case = with_review(case.replace(label=None), lapsed=[label, *review_of(case).lapsed])
+    if not wording.strip():
         fields = {"review": review_of(case)} | fields  # only a claim with a review may be empty
-    return case.replace(**fields)
+    case = case.replace(**fields)
+    labels = [own for own in review_of(case).lapsed if own.kind == "label"]
+    return _labelled(case, [own for own in labels if str(own.claim).split() == wording.split()])
+
+
+def _labelled(case: Case, lapsed: Sequence[Judgement]) -> Case:
+    """The case with the first of these lapsed labels, unless it has a label."""
+    if case.label or not lapsed:
+        return case
+    return without_lapsed(case, lapsed[:1]).replace(label=lapsed[0].value)
 
 
 def with_review(case: Case, **fields: Any) -> Case:
@@ -120,6 +136,7 @@ def carried(case: Case, place: Callable[[Judgement], dict[str, Any] | None], **f
 
 def restored(case: Case, chosen: Collection[Judgement]) -> Case:
     """Apply lapsed judgements to the case as it is now. What they displace lapses in turn."""
+    case = _labelled(case, [own for own in chosen if own.kind == "label"])
     chosen = [own for own in review_of(case).lapsed if own in chosen]
     for own in chosen:
         if own.removed and case.material.place_of(own) is None:

@@ -14,6 +14,7 @@ from typing import Any
 from rumorcore.core import Claim, Review
 from rumorcore.core.database import Database
 from rumorcore.core.errors import InputError
+from rumorcore.core.picture import pictures_in
 from rumorcore.desk import items
 from rumorcore.desk.database import LAYOUT, DeskError
 from rumorcore.desk.items import Collection, Item
@@ -107,8 +108,10 @@ class Desk:
                 except OverlapError:
                     raise ConflictError(theirs) from None
             _remove_head(database, revision)
-            if isinstance(item, Claim) or not items.same_body(item, stored):
+            if not items.same_body(item, stored):
                 return _insert(database, base.key, item, origin)
+            if isinstance(item, Claim):  # its wording and passages are in its head
+                material, size = items.material_of(item), items.size_of(item)
             return _insert_head(database, base.key, item, origin, material, size)
 
     def load(self, key: str) -> Saved | None:
@@ -195,6 +198,12 @@ class Desk:
             for key, title, review in rows
         ]
 
+    def pictured(self) -> list[tuple[str, str]]:
+        """A case's key and a picture's perceptual hash, for each picture, the latest first."""
+        query = "SELECT key, hash FROM pictures JOIN kept USING (revision) ORDER BY revision DESC"
+        with self._database.transaction() as database:
+            return database.execute(query).fetchall()
+
     def __iter__(self) -> Iterator[Item]:
         """Every item, the oldest first."""
         return (saved.item for saved in self._loaded("SELECT key FROM kept ORDER BY revision"))
@@ -256,6 +265,9 @@ def _insert_head(
     database.execute(
         "INSERT INTO search (rowid, words) VALUES (?, ?)", (revision, items.searched_words(item))
     )
+    pictures = [] if isinstance(item, Collection) else pictures_in(item)
+    hashes = [(revision, picture.hash) for picture in pictures if picture.hash]
+    database.executemany("INSERT INTO pictures VALUES (?, ?)", hashes)
     return Saved(key, revision, item)
 
 
@@ -277,3 +289,4 @@ def _remove(database: sqlite3.Connection, condition: str, value: str) -> None:
 def _remove_head(database: sqlite3.Connection, revision: int) -> None:
     database.execute("DELETE FROM items WHERE revision = ?", (revision,))
     database.execute("DELETE FROM search WHERE rowid = ?", (revision,))
+    database.execute("DELETE FROM pictures WHERE revision = ?", (revision,))

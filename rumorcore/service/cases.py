@@ -24,7 +24,7 @@ def open_case(desk: Desk, item: Item) -> Saved:
     if isinstance(item, Collection):
         return next(desk.alike(item), None) or desk.add(item)
     # Bare words do not reopen a case that began with them and has since been reworded.
-    key = desk.find(item, edited=isinstance(item, Cascade) or bool(item.evidence))
+    key = desk.find(item, edited=isinstance(item, Cascade) or bool(item.evidence or item.pictures))
     if key and (saved := desk.load(key)):
         return saved
     is_unworded = isinstance(item, Claim) and not item.claim.strip()

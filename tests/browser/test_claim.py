@@ -63,7 +63,7 @@ def test_a_pasted_post_is_offered_as_claims_with_a_verdict_each(visit):
 def test_gets_attention_can_be_switched_off(visit):
     visitor = opened(visit)
     expect(visitor.page.locator(".rc-attention")).to_have_text(DENIAL)
-    visitor.page.get_by_text("Shade the words that were weighed").click()
+    visitor.page.get_by_text("Shade where a second model looked").click()
     expect(visitor.page.locator(".rc-attention")).to_have_count(0)
     expect(visitor.page.locator(".st-key-passage-text-0")).to_have_text(DENIAL)
 

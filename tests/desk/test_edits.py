@@ -63,6 +63,13 @@ def test_a_restored_rating_displaces_a_later_one_which_is_kept():
     assert edits.without_lapsed(back, back.review.lapsed).review.lapsed == []
 
 
+def test_a_claims_label_lapses_with_its_wording():
+    labelled = Claim(claim="It fell.", evidence=[], label="true")
+    negated = edits.with_fields(labelled, claim="It did not fall.")
+    assert negated.label is None and edits.with_fields(negated, claim="It fell.").label == "true"
+    assert all_restored(negated).label == "true" and all_restored(negated).review.lapsed == []
+
+
 def test_rewording_a_threads_claim_keeps_its_stances():
     thread = tree([0, 0], review={"rating": "false", "stances": {"1": "deny"}})
     review = thread.replace(claim="Something else.").review

@@ -83,6 +83,19 @@ def test_a_claim_that_comes_again_gains_its_evidence_but_a_reworded_one_is_left(
     assert cases.open_case(desk, typed).item == typed
 
 
+def test_a_picture_is_part_of_the_material(desk):
+    def captioned(digit, data):
+        return ZOO.replace(evidence=[], pictures=[{"data": data, "hash": digit * 64}])
+
+    saved = worked_on(desk, captioned("0", "first"))
+    assert cases.open_case(desk, captioned("0", "resized")) == saved
+    other = cases.open_case(desk, captioned("f", "another"))
+    assert desk.pictured() == [(other.key, "f" * 64), (saved.key, "0" * 64)]
+    desk.delete(other.key)
+    mended = desk.save(saved, saved.item.replace(claim="The zoo has shut."))
+    assert cases.open_case(desk, captioned("0", "first")) == mended and len(desk.pictured()) == 1
+
+
 def test_a_file_with_another_review_opens_beside_the_saved_case(desk):
     saved, theirs = worked_on(desk, ZOO), edits.with_review(ZOO, rating="true")
     assert cases.open_case(desk, theirs).item == theirs and desk.load(saved.key) == saved

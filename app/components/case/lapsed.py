@@ -20,6 +20,7 @@ _KINDS = {
     "claims": "Its claims",
     "stance": "Your correction",
     "bearing": "Your correction",
+    "label": "Its label",
     "quote": "Your quotation",
 }
 

@@ -12,7 +12,6 @@ from components.claim import claim_markup
 from components.claim.bearings import Focus
 from components.claim.claim_verdict import predicted
 from components.fields import field
-from components.frame import plain
 from components.navigation import go_to
 from rumorcore.core import Prediction
 from rumorcore.core.review import SeparateClaim
@@ -46,7 +45,7 @@ def focus_choice(opened: OpenCase) -> Focus | None:
             options=list(wordings),
             required=True,
         )
-    st.caption(plain(f"“{shortened(shown or whole.claim, 200)}”"))
+    st.text(f"“{shortened(shown or whole.claim, 200)}”", width="stretch")
     return Focus(whole.separate(shown), separate=True) if shown else Focus(whole)
 
 
