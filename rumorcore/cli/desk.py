@@ -2,12 +2,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
-import platformdirs
 from typer import Argument, Option, Typer
 
 from rumorcore.cli import options
 from rumorcore.cli.console import say, show
-from rumorcore.core.settings import load_settings
+from rumorcore.core.settings import default_desk, load_settings
 from rumorcore.desk import Desk
 from rumorcore.service import cases
 
@@ -19,9 +18,7 @@ DeskPath = Annotated[
 
 
 def _path(given: Path | None = None) -> Path:
-    return (
-        load_settings(desk=given).desk or platformdirs.user_data_path("rumorcore") / "desk.sqlite"
-    )
+    return load_settings(desk=given).desk or default_desk()
 
 
 @desk.command()

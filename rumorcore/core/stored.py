@@ -35,7 +35,7 @@ class Stored(Record):
     as_of: Day = None
     """The date at which the claim is judged. With none, it is judged as of today."""
     review: Review | None = None
-    pictures: Annotated[list[Picture], IGNORED_IF_UNFIT] = []
+    pictures: Annotated[list[Picture], IGNORED_IF_UNFIT] = Field(default_factory=list)
     """The pictures that the claim arrived as, or with."""
     notes: SkipJsonSchema[list[str]] = Field(default_factory=list, exclude=True, init=False)
     """What was mended or left out as the case was read. Not stored."""

@@ -80,7 +80,7 @@ def with_passage(case: Case, index: int, **fields: Any) -> Case:
     A new text lapses its corrections, and the quotations that are no longer in it.
     """
     if index >= len(case.evidence):
-        return with_more_evidence(case, [Evidence(**{"text": ""} | fields)])
+        return with_more_evidence(case, [Evidence.model_validate({"text": ""} | fields)])
     old, evidence = case.evidence[index], list(case.evidence)
     new = evidence[index] = Evidence(**dict(old) | fields)
     same_text = old.text.split() == new.text.split()

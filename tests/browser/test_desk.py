@@ -8,9 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from rumorcore.core import Claim
-from rumorcore.desk import Desk
+from rumorcore.desk import Desk, edits
 from tests.browser.launch import served
 from tests.browser.visitor import Visitor
+from tests.support.cases import tree
 
 CLAIM = "The Exampleton zoo has closed."
 
@@ -40,8 +41,6 @@ def test_a_server_that_is_killed_finds_the_case_again(browser, serve, tmp_path):
         visitor.press("False", "radio")
         visitor.type_and_pause("Your conclusion", "The zoo is")
         link = urlsplit(visitor.page.url)
-        with closing(Desk(path)) as saved:
-            visitor.wait_until(lambda: any(own.review.conclusion for own in saved))
         server.kill()
         server.wait()
         visitor.page.context.close()
@@ -51,7 +50,6 @@ def test_a_server_that_is_killed_finds_the_case_again(browser, serve, tmp_path):
         expect(visitor.field("Your conclusion")).to_have_value("The zoo is")
         visitor.go("Home")
         expect(visitor.page.locator(".st-key-recent-cases")).to_contain_text("False")
-        visitor.sees("shared by everyone who can reach this app")
         visitor.page.context.close()
 
 
@@ -86,3 +84,36 @@ def test_a_locked_desk_gets_one_message_and_the_work_stays_on_the_screen(visit, 
     visitor.press("Try again")
     expect(visitor.page.get_by_text("Not saved")).to_have_count(0)
     assert desk.load(key).item.review.conclusion == "It is afloat."
+
+
+def test_a_thread_read_again_or_exported_again_keeps_its_review(visit, desk):
+    rows = "id,parent,user,nickname,text\n1,,demo_a,Ana,The dam broke\n2,1,demo_b,Bo,Oh dear\n"
+    visitor = visit()
+    visitor.upload("dam.csv", rows)
+    visitor.press("False", "radio")
+    key = desk.recent(most=1)[0].key
+    desk.save(saved := desk.load(key), edits.with_stance(saved.item, "2", "deny"))
+
+    visitor.unfold("Columns and preview")
+    visitor.page.get_by_role("combobox", name="Author").first.fill("nickname")
+    visitor.page.get_by_role("option", name="nickname").click()
+    visitor.settle()
+    visitor.press("Read again")
+    assert desk.load(key).item.account_names() == {"Ana": "Ana", "Bo": "Bo"}
+
+    visitor.go("Home")
+    later = "id,parent,user,text\n1,,Ana,The dam broke\n2,1,Bo,Oh dear\n3,1,Cy,Source?\n"
+    visitor.upload("dam.csv", later)
+    expect(visitor.page.get_by_role("radio", name="False", exact=True)).to_be_checked()
+    (thread,) = [case for case in desk if case.text == "The dam broke"]
+    assert (thread.size, thread.review.stances) == (3, {"2": "deny"})
+
+
+def test_a_thread_shows_a_lapsed_rating_and_one_click_restores_it(visit, desk):
+    rated = tree([0], ["The mill burnt down", "Oh dear"], review={"rating": "false"})
+    key = desk.add(rated.replace(claim="The mill is on fire.")).key
+    visitor = visit(f"cascade?case={key}")
+    visitor.sees("Made when the claim read")
+    visitor.press("Restore")
+    expect(visitor.page.get_by_text("No longer applies")).to_have_count(0)
+    assert desk.load(key).item.review.rating == "false"

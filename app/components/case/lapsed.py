@@ -1,6 +1,7 @@
 """Judgements whose wording, passage or post has changed, to restore or discard."""
 
 from collections import defaultdict
+from functools import partial
 
 import streamlit as st
 from state.open_items import OpenCase
@@ -35,7 +36,7 @@ def lapsed_notice(opened: OpenCase) -> None:
     for at, (reason, lapsed) in enumerate(groups.items()):
         if at == _IN_VIEW:
             rest = st.expander("More that no longer applies", type="compact")
-        with (rest or st).container(border=True, gap="xsmall"), guarded():
+        with (rest or st).container(border=True, gap="xsmall"):
             _row(opened, material, reason, lapsed)
 
 
@@ -61,17 +62,17 @@ def _row(
     claim_markup.show("lapsed", *reason, list(map(_in_words, lapsed, placed)))
     key = f"{opened.key}-{digest(*(own.model_dump_json() for own in lapsed))}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        restore = st.button(
+        st.button(
             "Restore",
             key=f"restore-{key}",
+            on_click=guarded()(opened.restore),  # a passage that comes back may pass the limit
+            args=(lapsed,),
             icon=":material/history:",
             disabled=not (any(placed) or lapsed[0].removed),
         )
         with st.popover("Discard", key=f"discarding-{key}", type="tertiary"):
-            discard = st.button("Discard it for good", key=f"discard-{key}")
-    if restore or discard:
-        (opened.restore if restore else opened.discard)(lapsed)
-        st.rerun()
+            discard = partial(opened.discard, lapsed)
+            st.button("Discard it for good", key=f"discard-{key}", on_click=discard)
 
 
 def _in_words(lapsed: Judgement, placed: Judgement | None) -> str:

@@ -1,6 +1,8 @@
 """The desk's cases, to search, open, delete and restore, and its export and import."""
 
 import io
+from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -82,12 +84,13 @@ def _deleted(listings: list[Listing]) -> None:
                 horizontal=True, vertical_alignment="center", key=f"case-row-{key}-x"
             ):
                 st.html(_summary(listing, deleted=False))
-                restore = st.button("Restore", key=f"restore-{key}")
+                _button("Restore", key, partial(desk.restore, key))
                 with st.popover("Erase", key=f"erasing-{key}", type="tertiary"):
-                    erase = st.button("Erase it for good", key=f"erase-{key}", type="primary")
-            if restore or erase:
-                (desk.restore if restore else desk.erase)(key)
-                st.rerun()
+                    _button("Erase it for good", key, partial(desk.erase, key), type="primary")
+
+
+def _button(label: str, key: str, action: Callable[[], None], **options: Any) -> None:
+    st.button(label, key=f"{label}-{key}", on_click=guarded()(action), **options)
 
 
 def export_and_import() -> None:
@@ -113,14 +116,10 @@ def _row(listing: Listing, deleted: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"case-row-{key}"):
         st.html(_summary(listing, deleted))
         if deleted:
-            if st.button("Undo", key=f"undo-{key}", width=76):
-                current_desk().restore(key)
-                st.rerun()
+            _button("Undo", key, partial(current_desk().restore, key), width=76)
         elif st.button("Open", key=f"open-{key}", width=76) and (opened := cases.reopen(key)):
             go_to(opened)
-        if st.button("Delete", key=f"delete-{key}", type="tertiary", disabled=deleted):
-            cases.delete(listing)
-            st.rerun()
+        _button("Delete", key, partial(cases.delete, listing), type="tertiary", disabled=deleted)
 
 
 def _summary(listing: Listing, deleted: bool) -> str:
