@@ -5,15 +5,17 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-Files = Annotated[
-    list[str], Argument(metavar="FILE...", help="Files, folders or links to Bluesky posts.")
-]
+Files = Annotated[list[str], Argument(metavar="FILE...", help="Files, folders or links to posts.")]
 Data = Annotated[
     list[str], Argument(metavar="DATA...", help="Labelled files, or corpora's names or folders.")
 ]
 Columns = Annotated[
     list[str] | None,
-    Option("--column", metavar="FIELD=NAME", help="A table's column, such as text=Comment."),
+    Option(
+        "--column",
+        metavar="FIELD=NAME",
+        help="A table's column, such as text=Comment, or @FILE for a saved mapping.",
+    ),
 ]
 Encoding = Annotated[str, Option(help="The files' text encoding.")]
 DateOrder = Annotated[

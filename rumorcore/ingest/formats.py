@@ -13,6 +13,7 @@ from rumorcore.ingest.json_shapes import Json, names_replies, reply_lists
 from rumorcore.ingest.platforms import (
     bluesky,
     mastodon,
+    messenger,
     reddit,
     telegram,
     twitter_v1,
@@ -80,6 +81,7 @@ FORMATS: tuple[Whole | Export, ...] = (
         ("comments",),
     ),
     Export("a Telegram chat", telegram.matches, telegram.collect, ("telegram",)),
+    Export("Messenger's download", messenger.matches, messenger.collect, ("messenger",)),
     NESTED,
 )
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rumorcore.core.errors import InputError
+from rumorcore.core.identity import digest
 from rumorcore.ingest import json_text
 from rumorcore.ingest.formats import NESTED, Export, Whole, find_format
 from rumorcore.ingest.json_shapes import (
@@ -21,7 +22,7 @@ from rumorcore.ingest.platforms import telegram
 from rumorcore.ingest.pool import Found
 from rumorcore.ingest.report import Failure, Report
 from rumorcore.ingest.sources import Options
-from rumorcore.ingest.tables.collectors import find_collector
+from rumorcore.ingest.tables.columns import POSTS
 from rumorcore.ingest.tables.flattened import RecordTable
 from rumorcore.ingest.tables.sheet import Sheet
 from rumorcore.ingest.thread_builder import ThreadBuilder
@@ -55,12 +56,14 @@ def read_json(
     tables: dict[str | None, RecordTable] = defaultdict(RecordTable)
     held: list[Failure] | None = []
     unknown: list[tuple[str, Json]] = []
+    has_threads = False
     for place, record in _records(texts, options, chosen.get("text")):
         try:
             if isinstance(record, InputError):
                 raise record
             if record.format and not (record.format is NESTED and chosen):
                 found = _read(name, record, options, report)
+                has_threads |= isinstance(record.format, Whole)
             elif _is_post(record.value, chosen.get("text")) or record.platform:
                 tables[record.platform].add(record.value)
                 continue
@@ -87,8 +90,10 @@ def read_json(
         return
     yield from held or ()
     for platform, table in tables.items():
+        # Beside whole threads, a bare post is a thread with no replies.
+        sheet = table.sheet(platform, "posts" if has_threads else "")
         yield from read_table(
-            f"{name} ({platform})" if len(tables) > 1 and platform else name, table.sheet(platform)
+            f"{name} ({platform})" if len(tables) > 1 and platform else name, sheet
         )
 
 
@@ -159,8 +164,7 @@ def _opened_envelope(record: Json) -> _Record | None:
 def _is_post(record: Any, text_key: str | None) -> bool:
     if not isinstance(record, dict) or _is_verdict(record):
         return False
-    collector = find_collector(record)
-    if (collector and collector.name) or text_key in record:
+    if POSTS.collector_of(record) or text_key in record:
         return True
     if text_key and isinstance(record.get(text_key.partition(".")[0]), dict):
         return True
@@ -190,6 +194,8 @@ def _contents(wrapper: Json, text_key: str | None, is_document: bool) -> list[An
     waiting = [(key, value, 0) for key, value in reversed(wrapper.items())]
     while waiting:
         key, value, depth = waiting.pop()
+        if isinstance(value, dict) and is_document and has_text(next(iter(value.values()), None)):
+            value = keyed_records(value) or value
         first = value[0] if isinstance(value, list) and value else value
         if not isinstance(first, dict):
             continue
@@ -198,7 +204,7 @@ def _contents(wrapper: Json, text_key: str | None, is_document: bool) -> list[An
             found += items
         elif depth == 0 and key in comments and not found:
             source = about.get("id") or about.get("thread") or about.get("url")
-            source = source or f"above-{fields_of(first).get('id', 1)}"
+            source = source or f"above-{digest(*map(fields_of(first).get, ('id', 'text')))}"
             found += [{"link_id": source} | own if isinstance(own, dict) else own for own in items]
         elif _is_post(first, text_key) and (is_document or len(fields_of(first)) > 2):
             found += items

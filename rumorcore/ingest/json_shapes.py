@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from rumorcore.ingest.permalinks import parse_permalink
-from rumorcore.ingest.tables.columns import field_named, rank_of
+from rumorcore.ingest.tables.columns import POSTS
 
 Json = dict[str, Any]
 
@@ -16,22 +16,25 @@ _VIDEO_CODE = re.compile(r"(?=.*[a-z])(?=.+[A-Z].*[A-Z])[\w-]{11}")
 
 def fields_of(record: Json) -> Json:
     """The record's single values, under the fields that their keys are usual names for."""
-    named = [key for key in record if field_named(key) and not isinstance(record[key], list)]
-    return {field_named(key): record[key] for key in sorted(named, key=rank_of)[::-1]}
+    named = [key for key in record if POSTS.field_named(key) and not isinstance(record[key], list)]
+    return {POSTS.field_named(key): record[key] for key in sorted(named, key=POSTS.rank_of)[::-1]}
 
 
 def has_text(value: Any) -> bool:
     return isinstance(value, dict) and any(
-        isinstance(own, str) and field_named(key) == "text" for key, own in value.items()
+        isinstance(own, str) and POSTS.field_named(key) == "text" for key, own in value.items()
     )
 
 
 def keyed_records(value: Json) -> list[Json]:
     """The records in an object of columns, as pandas writes it, or in one of records by id."""
     inner = list(value.values())
+    are_ids = 2 * sum(bool(_ID_LIKE.fullmatch(key)) for key in value) > len(value)
+    if are_ids and all(isinstance(own, str) and " " in own for own in inner):
+        return [{"id": key, "text": text} for key, text in value.items()]
     if not inner or not all(isinstance(own, dict) for own in inner):
         return []
-    if all(map(_ID_LIKE.fullmatch, value)) and all(map(has_text, inner)):
+    if are_ids or (inner[2:] and all(map(has_text, inner))):
         return [own if "id" in fields_of(own) else {"id": key} | own for key, own in value.items()]
     rows = inner[0].keys()
     if all(map(str.isdigit, rows)) and all(own.keys() == rows for own in inner):
@@ -67,11 +70,13 @@ def names_replies(key: str) -> bool:
 
 def reply_lists(record: Json) -> dict[str, list[Any]]:
     """The lists that hold replies: by their names, or by having the same keys as the record."""
-    return {
-        key: value
-        for key, value in record.items()
-        if isinstance(value, list) and value and _holds_replies(record, key, value[0])
-    }
+    lists = {}
+    for key, value in record.items():
+        if isinstance(value, dict) and names_replies(key):
+            value = keyed_records(value)
+        if isinstance(value, list) and any(_holds_replies(record, key, own) for own in value[:3]):
+            lists[key] = value
+    return lists
 
 
 def _holds_replies(record: Json, key: str, first: Any) -> bool:
@@ -80,6 +85,10 @@ def _holds_replies(record: Json, key: str, first: Any) -> bool:
     if not isinstance(first, dict) or key in _NEVER_REPLIES:
         return False
     if names_replies(key):
-        return has_text(first) or len(first.keys() & record.keys()) > 1 or key.isalpha()
+        # A list of references to replies has no words in it.
+        texts = [own for own in first.values() if isinstance(own, str) and " " in own]
+        has_words = bool(texts) or any(isinstance(own, dict) for own in first.values())
+        is_like_record = len(first.keys() & record.keys()) > 1
+        return has_text(first) or (has_words and (is_like_record or key.isalpha()))
     own = {name for name, value in first.items() if not isinstance(value, list)}
     return len(own) > 1 and own <= record.keys() and has_text(first)

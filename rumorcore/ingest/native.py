@@ -8,7 +8,7 @@ from rumorcore.core import Cascade, Case, Claim, Post
 from rumorcore.core.errors import InputError
 from rumorcore.ingest.json_shapes import Json, reply_lists
 from rumorcore.ingest.sources import Options
-from rumorcore.ingest.values import ValueReader
+from rumorcore.ingest.values import Values
 
 
 def matches(record: Json) -> bool:
@@ -40,7 +40,7 @@ def cascade_of(record: Json, options: Options) -> Cascade:
         if not all(isinstance(part, dict) for part in (*posts, *users)):
             raise
     dates = [post.get("time") for post in posts] + [user.get("created") for user in users]
-    values = ValueReader(options.date_order, dates)
+    values = Values(options.date_order, dates)
     posts = [own | {"time": values.time(own.get("time"), f"Post {own.get('id')}")} for own in posts]
     users = [values.profile(own, f"User {own.get('id')}") for own in users]
     cascade = Cascade.model_validate(record | {"posts": posts, "users": users})

@@ -6,8 +6,7 @@ from rumorcore.core import Cascade, limits
 from rumorcore.ingest.json_shapes import Json, fields_of, has_text, reply_lists
 from rumorcore.ingest.native import cascade_of
 from rumorcore.ingest.sources import Options
-from rumorcore.ingest.tables.collectors import find_collector
-from rumorcore.ingest.tables.columns import field_named, names_a_comment, names_a_post
+from rumorcore.ingest.tables.columns import POSTS, names_a_comment, names_a_post
 
 _OF_A_POST = ("text", "user", "time", "url")
 _OF_THE_THREAD = ("id", "label", "event", "platform", "users", "follows", "evidence")
@@ -15,7 +14,7 @@ _OF_THE_THREAD = ("id", "label", "event", "platform", "users", "follows", "evide
 
 def matches(record: Json) -> bool:
     """A source post, with no sign of being a comment on another, or a collector's record."""
-    if not has_text(record) or find_collector(record):
+    if not has_text(record) or POSTS.collector_of(record):
         return False
     if any(isinstance(value, dict) for key, value in record.items() if key != "replies"):
         return False
@@ -25,10 +24,8 @@ def matches(record: Json) -> bool:
     fields = fields_of(record)
     if fields.get("parent") or fields.get("thread"):
         return False
-    if reply_lists(record) or record.get("replies") == []:
-        return True
-    ours = (*_OF_A_POST, *_OF_THE_THREAD, "handle", "replies")
-    return "id" not in fields and all(key in ours or field_named(key) in ours for key in record)
+    has_more = not record.keys().isdisjoint(("users", "follows", "evidence"))
+    return bool(has_more or _replies(record) or record.get("replies") == [])
 
 
 def convert(record: Json, options: Options) -> Cascade:

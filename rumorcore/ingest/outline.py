@@ -8,6 +8,11 @@ from rumorcore.core.errors import InputError
 
 _LINE = re.compile(r"(?P<indent>[\s>]*)(?:[-*•]\s+)?(?:@(?P<user>[\w.@-]+):\s+)?(?P<text>.*)")
 _SIGN = re.compile(r"^(?:[ \t>]+\S|[-*•] |@[\w.@-]+: )", re.MULTILINE)
+# A line that starts with a time, or that has a date and a time near its start.
+_STAMPED = re.compile(
+    r"^(?:\W{0,3}\d{1,2}:\d\d|\S.{0,60}?\d[/.\-年 ]\W?\w{1,9}[/.\-月 ]\W?\d.{0,16}?\d[:.h]\d\d)",
+    re.MULTILINE,
+)
 _SERVER_ERRORS = {status.phrase.casefold() for status in HTTPStatus if status >= 400}
 
 
@@ -24,6 +29,12 @@ def read_outline(text: str) -> Cascade:
         raise InputError(
             f"This does not look like a thread: it {'starts' if rest else 'only says'} "
             f"'{first[:60]}'. Write one post a line, with each reply indented under its parent."
+        )
+    if len(stamps := _STAMPED.findall(text)) > 1 and not first.startswith("@"):
+        raise InputError(
+            f"This looks like a chat, but not one that rumorcore knows: a line starts "
+            f"'{stamps[0]}'. Export it as JSON or as a table, or write one post a line without "
+            "its time."
         )
     posts: list[Post] = []
     above: list[tuple[int, str]] = []
@@ -43,4 +54,7 @@ def read_outline(text: str) -> Cascade:
         )
         posts.append(post)
         above.append((indent, post.id))
-    return Cascade(posts=posts)
+    cascade = Cascade(posts=posts)
+    if not has_outline_signs(text):
+        cascade.notes.append("No line is indented, so each was read as a reply to the first.")
+    return cascade

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 # For each platform, a link to a post, and what follows it in a link to one of its comments.
 _LINKS = (
-    ("twitter", r"(?:x|twitter)\.com/[\w/]+/status(?:es)?/(\d+)", ""),
+    ("twitter", r"(?:x|twitter)\.com/(?:#!/)?[\w/]+/status(?:es)?/(\d+)", ""),
     ("reddit", r"(?:reddit\.com)?(?:/\w+/[\w-]+)?/comments/(\w+)", r"/[^/]*/(\w+)"),
     ("bluesky", r"bsky\.app/profile/[^/]+/post/(\w+)", ""),
     ("bluesky", r"at://[^/]+/app\.bsky\.feed\.post/(\w+)", ""),
@@ -13,8 +13,13 @@ _LINKS = (
     ("youtube", r"youtube\.com/watch\?v=([\w-]+)", r".*?&lc=([\w.-]+)"),
     ("youtube", r"(?:youtu\.be|youtube\.com/shorts)/([\w-]+)", ""),
     ("instagram", r"instagram\.com/(?:[\w.]+/)?(?:p|reels?)/([\w-]+)", r"/c/(?:\d+/r/)?(\d+)"),
+    ("threads", r"threads\.(?:com|net)/@[^/]+/post/([\w-]+)", ""),
     ("telegram", r"t\.me/((?:c/)?\w+/\d+)", r"\?comment=(\d+)"),
-    ("facebook", r"facebook\.com/.*?(?:posts/|videos/|reel/|fbid=)(\w+)", r".*comment_id=(\d+)"),
+    (
+        "facebook",
+        r"facebook\.com/.*?(?:posts/|permalink/|videos/|reel/|fbid=)(\w+)",
+        r".*comment_id=(\d+)",
+    ),
     ("mastodon", r"[^/\s]+/(?:@[^/]+|users/[^/]+/statuses)/(\d+)(?![\w-])", ""),
 )
 _PATTERNS = [

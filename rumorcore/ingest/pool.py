@@ -8,7 +8,7 @@ from rumorcore.ingest.report import Failure, Report
 from rumorcore.ingest.thread_builder import ThreadBuilder
 
 Found = Case | Failure | ThreadBuilder
-"""What a reader gives: something complete, or posts that more may join."""
+"""What a parser gives: something complete, or posts that more may join."""
 
 # Past this many items that wait behind an export, it is closed, so that long streams stay streams.
 _MOST_WAITING = 1_000
@@ -56,6 +56,9 @@ def _finished(waiting: list[Found], report: Report) -> Iterator[Case | Failure]:
     for item in waiting:
         if not isinstance(item, ThreadBuilder):
             yield item
+            continue
+        if item.question:
+            yield Failure(item.name, item.question)
             continue
         is_empty = True
         for built in item.cascades(report):

@@ -15,7 +15,6 @@ EMPTY = "Records that hold no post"
 """The reasons for which a record is set aside."""
 
 _MOST_NOTES = 20
-_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,8 @@ class Report:
     unseen_replies: int = 0
     failures: int = 0
     notes: list[str] = field(default_factory=list)
+    mappings: dict[str, tuple[str, dict[str, str]]] = field(default_factory=dict)
+    """Each distinct mapping in words, with the first table that had it and its choices."""
 
     @property
     def unaccounted(self) -> int:
@@ -63,6 +64,8 @@ class Report:
         return case
 
     def add(self, case: Case) -> None:
+        for note in case.notes:
+            self.note(f"{case.id}: {note}" if case.id else note)
         if isinstance(case, Claim):
             self.claims += 1
             return
@@ -71,8 +74,10 @@ class Report:
         self.posts += case.size
         self.orphans += sum(post.parent in stand_ins and not post.missing for post in case.posts)
         self.unseen_replies += case.unseen_replies
-        for note in case.notes:
-            self.note(f"{case.id}: {note}" if case.id else note)
+
+    def add_mapping(self, table: str, words: str, choices: dict[str, str]) -> None:
+        if len(self.mappings) < _MOST_NOTES:
+            self.mappings.setdefault(words, (table, choices))
 
     def note(self, note: str) -> None:
         if len(self.notes) < _MOST_NOTES:
@@ -80,12 +85,18 @@ class Report:
         elif len(self.notes) == _MOST_NOTES:
             self.notes.append("There are more notes like these.")
 
-    def lines(self) -> list[str]:
+    @property
+    def summary(self) -> str:
         found = []
         if self.threads:
             found.append(f"{counted(self.posts, 'post')} in {counted(self.threads, 'thread')}")
+        elif self.posts:
+            found.append(counted(self.posts, "post"))
         if self.claims:
             found.append(counted(self.claims, "claim"))
+        return " and ".join(found) or "nothing"
+
+    def lines(self) -> list[str]:
         counts = {
             "Duplicates merged": self.duplicates,
             "Posts whose copies differed (the longest text was kept)": self.differing,
@@ -95,15 +106,16 @@ class Report:
             "Items that could not be read": self.failures,
         }
         details = [f"{name}: {count:,}." for name, count in counts.items() if count]
-        return [f"Read {' and '.join(found) or 'nothing'}.", *details, *self.notes]
+        mappings = [f"{table}: {words}" for words, (table, _) in self.mappings.items()]
+        return [f"Read {self.summary}.", *details, *self.notes, *mappings]
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def listed(names: Sequence[object]) -> str:
+def listed(names: Sequence[object], most: int = 5) -> str:
     """The first few, and how many more there are."""
-    shown = ", ".join(map(str, names[:_MOST_NAMED]))
-    more = len(names) - _MOST_NAMED
+    shown = ", ".join(map(str, names[:most]))
+    more = len(names) - most
     return f"{shown} and {more:,} more" if more > 0 else shown

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Protocol, runtime_checkable
 
 from rumorcore.core import limits
 from rumorcore.core.errors import InputError, Remedy
@@ -90,8 +90,17 @@ class Upload:
     """How to read this file, in place of the import's options."""
 
 
-Source = str | os.PathLike[str] | Upload
-"""A file, a folder, a link to a post, or an upload."""
+@runtime_checkable
+class Frame(Protocol):
+    """A pandas DataFrame, known without importing pandas."""
+
+    columns: Any
+
+    def to_csv(self, *arguments: Any, **options: Any) -> Any: ...
+
+
+Source = str | os.PathLike[str] | Upload | Frame
+"""A file, a folder, a link to a post, an upload, or a DataFrame."""
 
 
 @contextmanager

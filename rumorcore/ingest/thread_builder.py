@@ -3,11 +3,12 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any, TypeVar
 
 from rumorcore.core import Cascade, Post, User, limits
 from rumorcore.core.errors import InputError
-from rumorcore.core.fields import Record, to_count, to_id
+from rumorcore.core.fields import Record, to_count, to_id, to_time
 from rumorcore.core.tree import id_order
 from rumorcore.ingest.report import EARLIER_VERSIONS, EMPTY, RETWEETS, Failure, Report
 
@@ -23,9 +24,11 @@ class ThreadBuilder:
         self.scope = scope
         self.name = name
         self.records = 0
-        """How many records the reader took in for this builder."""
+        """How many records the parser took in for this builder."""
         self.set_aside: Counter[str] = Counter()
         self.notes: list[str] = []
+        self.question: InputError | None = None
+        """Asked in place of reading, unless another file turns out to complete this one."""
         self._copies: dict[str, list[Post]] = defaultdict(list)
         self._profiles: dict[str, list[User]] = defaultdict(list)
         self._listed: Counter[str] = Counter()
@@ -38,7 +41,7 @@ class ThreadBuilder:
         self._about: dict[str, dict[str, Any]] = {}
         self._versions: dict[str, list[str]] = {}
         self._reposts: dict[str, int] = {}
-        self._reposters: dict[str, set[str]] = defaultdict(set)
+        self._reposters: dict[str, dict[str, datetime | None]] = defaultdict(dict)
 
     def add(
         self,
@@ -82,18 +85,22 @@ class ThreadBuilder:
     def add_stand_in(self, post_id: Any, parent: Any = None, **placing: Any) -> None:
         self.add(Post(id=post_id, parent=parent, text="", missing=True), **placing)
 
-    def add_repost(self, original: Any, user: Any) -> None:
-        """A repost is set aside, and leaves its author's name on the post that it repeats."""
+    def add_repost(self, original: Any, user: Any, time: Any = None) -> None:
+        """A repost is set aside, and leaves its author and time on the post that it repeats."""
         self.set_aside[RETWEETS] += 1
         if original and user:
-            self._reposters[str(original)].add(str(user))
+            self.add_reposter(str(original), str(user), to_time(time))
+
+    def add_reposter(self, post_id: str, user: str, time: datetime | None) -> None:
+        times = self._reposters[post_id]
+        times[user] = min(filter(None, (time, times.get(user))), default=None)
 
     def add_user(self, user: User) -> str:
         _add_copy(self._profiles[user.id], user)
         return user.id
 
     def count_records(self) -> None:
-        """For a reader of nested JSON, whose records are the posts that it came across."""
+        """For a parser of nested JSON, whose records are the posts that it came across."""
         if not self._listed and not self.set_aside:
             self.set_aside[EMPTY] += 1
         self.records = self._listed.total() + self.set_aside.total()
@@ -115,6 +122,7 @@ class ThreadBuilder:
     def absorb(self, other: "ThreadBuilder") -> None:
         self.platform = self.platform or other.platform
         self.records += other.records
+        self.question = None
         self.set_aside.update(other.set_aside)
         self.notes += [note for note in other.notes if note not in self.notes[-5:]]
         for post_id, posts in other._copies.items():
@@ -131,7 +139,8 @@ class ThreadBuilder:
         for versions in other._versions.values():
             self._add_versions(versions)
         for post_id, reposters in other._reposters.items():
-            self._reposters[post_id] |= reposters
+            for user, time in reposters.items():
+                self.add_reposter(post_id, user, time)
         for mine, theirs in zip(self._counts, other._counts, strict=True):
             mine |= {name: max(count, mine.get(name, 0)) for name, count in theirs.items()}
 
@@ -163,9 +172,11 @@ class ThreadBuilder:
 
     def _add_reposts(self, posts: dict[str, Post]) -> None:
         for post_id in (self._reposts.keys() | self._reposters.keys()) & posts.keys():
+            times = sorted(self._reposters.get(post_id, {}).items())
             spread = {
                 "reposts": self._reposts.get(post_id),
-                "reposted_by": sorted(self._reposters.get(post_id, ())),
+                "reposted_by": [user for user, _ in times],
+                "reposted_at": {user: time for user, time in times if time},
             }
             posts[post_id] = posts[post_id].model_copy(update=spread)
 
@@ -232,7 +243,7 @@ class ThreadBuilder:
                 linked[other].append(post.id)
         seen: set[Any] = set()
         conversations = []
-        for start in sorted(posts):
+        for start in posts:
             if start in seen:
                 continue
             seen.add(start)
@@ -288,9 +299,11 @@ def _filled_in(copies: list[R]) -> R:
     """The first copy, with each empty field taken from the next that has it."""
     fields: dict[str, Any] = {}
     for copy in reversed(copies):
-        fields |= {name: value for name, value in copy if value not in (None, "", [])}
+        fields |= {name: value for name, value in copy if value not in (None, "", [], {})}
     return copies[0].model_copy(update=fields)
 
 
 def _earliest(thread: list[Post]) -> tuple[float, tuple[int, str]]:
-    return min((p.time.timestamp() if p.time else math.inf, id_order(p.id)) for p in thread)
+    """Threads without times tie, and so keep the file's order."""
+    timed = ((p.time.timestamp(), id_order(p.id)) for p in thread if p.time)
+    return min(timed, default=(math.inf, (0, "")))

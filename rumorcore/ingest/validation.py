@@ -20,7 +20,7 @@ def describe(error: ValidationError) -> str:
 
 @contextmanager
 def shaped_as(format_name: str) -> Iterator[None]:
-    """Readers index into other people's JSON freely; this is where a wrong shape is caught."""
+    """Parsers index into other people's JSON freely; this is where a wrong shape is caught."""
     try:
         yield
     except ValidationError as error:

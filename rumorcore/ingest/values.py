@@ -14,6 +14,8 @@ from rumorcore.core.fields import Count, DateOrder, Flag, date_order_of, to_time
 from rumorcore.ingest.report import counted
 
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d?", re.IGNORECASE)
+# Three numbers, a day before a year, a spreadsheet's count of days, or seconds since 1970.
+_NAMES_A_DAY = re.compile(r"\d[/.-]\d+[/.-]\d|\d\D+\d{4}|^(?:\d{5}|\d{9,13})$")
 _KINDS: dict[str, Any] = {"number": Count, "yes or no": Flag}
 _PROFILE_COUNTS = ("followers", "following", "posts")
 
@@ -23,12 +25,17 @@ def _adapter(kind: str) -> TypeAdapter[Any]:
     return TypeAdapter(_KINDS[kind])
 
 
-class ValueReader:
-    """Reads one file's values. Any of its `dates` can settle the order of day and month for all."""
+def settled_order(dates: Iterable[Any]) -> DateOrder | None:
+    """The order of day and month, if some of these dates show it and none shows the other."""
+    orders = {date_order_of(date) for date in dates if isinstance(date, str)} - {None}
+    return orders.pop() if len(orders) == 1 else None
+
+
+class Values:
+    """Parses one file's values. Any of its `dates` can settle the order of day and month for all."""
 
     def __init__(self, order: DateOrder | None, dates: Iterable[Any]) -> None:
-        orders = {date_order_of(date) for date in dates if isinstance(date, str)} - {None}
-        self._order = order or (orders.pop() if len(orders) == 1 else None)
+        self._order = order or settled_order(dates)
         self._unread: dict[str, list[str]] = defaultdict(list)
 
     def time(self, value: Any, place: str) -> datetime | None:
@@ -40,7 +47,14 @@ class ValueReader:
             self._unread["time"].append(f"{place}: {error.cause.partition('. Write')[0]}")
             return None
 
+    def day(self, written: str | None) -> str | None:
+        """A day such as 2026-03-01. What names no one day, such as "May 2019", stays as it is."""
+        moment = self.time(written, "") if written and _NAMES_A_DAY.search(written) else None
+        return moment.date().isoformat() if moment else written
+
     def count(self, value: Any, place: str) -> int | None:
+        if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 16:
+            return int(value)
         if isinstance(value, str) and _EXPONENT.fullmatch(value):
             value = round(float(value.replace(",", ".")))
         return self._read("number", value, place)

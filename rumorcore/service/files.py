@@ -13,6 +13,7 @@ from rumorcore.core.errors import InputError, RumorcoreError
 from rumorcore.core.fields import DateOrder
 from rumorcore.core.settings import Settings, load_settings
 from rumorcore.ingest import Failure, Import, Options, Source, Upload
+from rumorcore.ingest.report import Report
 from rumorcore.ingest.tables.table import Table
 
 
@@ -76,6 +77,15 @@ def chosen_columns(choices: Iterable[str]) -> dict[str, str]:
 
 def mapping_json(columns: Mapping[str, str]) -> str:
     return json.dumps(dict(columns), indent=2, ensure_ascii=False) + "\n"
+
+
+def mapping_used(report: Report) -> str:
+    """The saved form of the one mapping that an import's tables had."""
+    if len(report.mappings) != 1:
+        count = len(report.mappings)
+        raise InputError(f"No mapping was saved: the files have {count} kinds of table, not one.")
+    ((_, choices),) = report.mappings.values()
+    return mapping_json(choices)
 
 
 def load_mapping(content: bytes) -> dict[str, str]:

@@ -58,9 +58,13 @@ def test_each_file_gets_its_own_columns_beside_a_preview(opened):
     app = opened(ENGLISH, GERMAN)
     assert "Say which holds the text." in app.warning[0].value and not app.error
     choose(app, "Text", "Said")
+    assert "seems to hold each post" in app.warning[0].value
+    choose(app, "Id", "Ref")
+    choose(app, "Replies to", "Answers")
     assert app.code[0].value == "It fell\n  It did not" and shapes(app) == []
     press(app, "Read again")
-    choose(app, "Text", "Beitrag")
+    for label, column in (("Text", "Beitrag"), ("Id", "Nr"), ("Replies to", "Antwort")):
+        choose(app, label, column)
     press(app, "Read again")
     assert shapes(app) == ["A1(A2)", "B1(B2(B3))"] and not app.warning
 

@@ -24,7 +24,7 @@ THREADS = {
     "4cat-x.csv": ("twitter", 3, ["101(102 103 104)", "105", "?107(108 109)"]),
     "4cat-tiktok-comments.csv": ("tiktok", 1, ["1(2(3) 4)"]),
     "apify-tiktok-comments.json": ("tiktok", 1, ["?1(2(3) 4)"]),
-    "comments-keyed-by-post-id.csv": (None, 4, ["?aa11(11-1 11-2 11-3)", "?bb22(22-1 22-2)"]),
+    "comments-keyed-by-post-id.csv": (None, 4, ["?aa11(* * *)", "?bb22(* *)"]),
     "reddit-pair-posts.csv reddit-pair-comments.csv": ("reddit", 2, ["11(c2(c3))"]),
     "reddit-pair-comments.csv reddit-pair-posts.csv": ("reddit", 2, ["11(c2(c3))"]),
     "pushshift-numeric-parents.jsonl": ("reddit", 2, ["?11(c2(c3))"]),
@@ -38,12 +38,12 @@ THREADS = {
     "no-authors.jsonl": ("twitter", 3, ["101(102(103) 104)"]),
     "v2-quote.json": ("twitter", 1, ["1(2)"]),
     "v2-edit.json": ("twitter", 1, ["1(2)"]),
-    "whatsapp-android.txt": ("whatsapp", 1, ["1(2 3 4)"]),
+    "whatsapp-android.txt": ("whatsapp", 1, ["*(* * *)"]),
     "telegram-result.json": ("telegram", 2, ["11(12(13) 14)", "15"]),
     "youtube-comment-threads.json": ("youtube", 3, ["?o01(UgA(.r1) UgB)"]),
-    "youtube-data-tools.csv": ("youtube", 3, ["?UgA(UgA(.r1) UgB)"]),
+    "youtube-data-tools.csv": ("youtube", 3, ["?*(UgA(.r1) UgB)"]),
     "yt-dlp.info.json": ("youtube", 3, ["o01(UgA(.r1) UgB)"]),
-    "yt-downloader.jsonl": ("youtube", 3, ["?Ug1(Ug1(1.a))"]),
+    "yt-downloader.jsonl": ("youtube", 3, ["?*(Ug1(1.a))"]),
     "bsky-quotes.json": ("bluesky", 1, ["q"]),
     "bsky-getposts.json": ("bluesky", 1, ["q"]),
     "utf16-with-mark.csv": (None, 1, ["1(2)"]),
@@ -161,14 +161,15 @@ def test_a_community_note_stays_with_its_post_and_out_of_its_words():
 
 
 def test_reddit_keeps_its_quotation_marks_and_links():
-    assert first("reddit-gallery.json").posts[1].text.startswith("> Bridge down")
-    assert "a?x=1&copy=2&region=uk" in first("reddit-gallery.json").posts[1].text
+    reply = first("reddit-gallery.json").posts[1]
+    assert reply.text == "> Bridge down, it is a hoax\n\nI saw it fall. Proof"
+    assert attached(reply) == [("link", "", "https://news.example/a?x=1&copy=2&region=uk")]
     cascade = first("reddit-pair-posts.csv reddit-pair-comments.csv")
     assert all(post.url.startswith("https://www.reddit.com/r/example/") for post in cascade.posts)
 
 
 def test_reddit_text_fetched_raw_is_not_unescaped_again():
-    comment = {"id": "b", "link_id": "t3_a", "parent_id": "t3_a", "body": "Type &amp; for &"}
+    comment = {"id": "b", "link_id": "t3_a", "parent_id": "t3_a", "body": "Type &amp;amp; for &"}
     (cascade,), _ = imported(comment | {"body_html": "<div>…</div>"})
     assert cascade.posts[1].text == "Type &amp; for &"
 

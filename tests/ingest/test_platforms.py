@@ -35,10 +35,17 @@ SHAPES = {
     "web": ("twitter", [exports.web_response()]),
     "zeeschuimer": ("twitter", [lines({"id": n, "data": exports.web_tweet(n)} for n in range(3))]),
     "pheme zip": ("twitter", [zipped(exports.thread_folder())]),
-    "minet": ("twitter", [exports.table("id,to_tweetid,text,user_screen_name,timestamp_utc")]),
+    "minet": (
+        "twitter",
+        [exports.table("id,to_tweetid,text,user_screen_name,timestamp_utc,to_userid")],
+    ),
     "twarc-csv": (
         "twitter",
-        [exports.table("id,referenced_tweets.replied_to.id,text,author.username,created_at")],
+        [
+            exports.table(
+                "id,referenced_tweets.replied_to.id,text,author_id,created_at,conversation_id"
+            )
+        ],
     ),
 }
 

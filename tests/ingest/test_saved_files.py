@@ -57,7 +57,6 @@ def with_rows(xml):
         ("ids-per-thread.csv", ["1(2)", "1(2)"]),
         ("nested-comments.json", ["1(2 3)"]),
         ("stray-quote.tsv", ["1(2 3 4 5)"]),
-        ("na-labels.csv", ["1", "2", "3"]),
     ],
 )
 def test_every_post_is_read(name, shapes):
@@ -67,7 +66,8 @@ def test_every_post_is_read(name, shapes):
 def test_labels_stay_with_their_threads_and_a_blank_is_no_label():
     labelled = [(case.id, case.label) for case in saved("ids-per-thread.csv")[0]]
     assert labelled == [("bridge", "false"), ("ferry", "true")]
-    assert [case.label for case in saved("na-labels.csv")[0]] == ["true", None, None]
+    posts, _ = saved("na-labels.csv", columns={"rows": "posts"})
+    assert [case.label for case in posts] == ["true", None, None]
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_question_carries_its_remedy_as_data(name, cause, setting):
 def test_an_answer_settles_its_question():
     (cascade,), _ = saved("half.csv", columns={"id": "Ref", "parent": "Answers"})
     assert shape(cascade) == "A1(A2(A7) A3(A4(A5)) A6)"
-    (flat,), _ = saved("half.csv", columns={"parent": ""})
+    (flat,), _ = saved("half.csv", columns={"parent": "", "rows": "thread"})
     assert max(flat.depths()) == 1
     (dated,), _ = saved("date-order.json", date_order="dmy")
     assert (dated.source.time.day, dated.source.time.month) == (2, 1)
@@ -98,7 +98,11 @@ def test_an_answer_settles_its_question():
 def test_each_file_can_have_its_own_columns():
     texts = {"blankhead.csv": "What they wrote", "second.csv": "Beitrag"}
     uploads = [
-        Upload(name, (FOLDER / name).read_bytes(), Options({"text": text, "parent": ""}))
+        Upload(
+            name,
+            (FOLDER / name).read_bytes(),
+            Options({"text": text, "parent": "", "rows": "thread"}),
+        )
         for name, text in texts.items()
     ]
     assert [case.text[:7] for case in Import(uploads)] == ["The dam", "2nd The"]
@@ -226,9 +230,16 @@ def test_a_count_with_an_exponent_is_read():
             (day, "2026-03-14")
             for day in ("14/03/2026", "14 Mar 2026", "46095", "2026-03-14 00:00:00")
         ),
-        *((vague, vague) for vague in ("2019", "May 2019", "02/03/2026", "last spring")),
+        *((vague, vague) for vague in ("2019", "May 2019", "last spring")),
     ],
 )
 def test_the_date_of_evidence_has_one_spelling_unless_it_is_in_doubt(written, kept):
     (claim,) = read(upload(f"claim,evidence,date\nIt fell,It stands,{written}\n"))
     assert claim.evidence[0].date == kept
+
+
+def test_a_date_of_evidence_that_could_be_either_way_round_is_asked_about():
+    content = upload("claim,evidence,date\nIt fell,It stands,02/03/2026\n")
+    with pytest.raises(InputError, match="--date-order"):
+        read(content)
+    assert read(content, date_order="dmy")[0].evidence[0].date == "2026-03-02"

@@ -10,7 +10,6 @@ from tests.support.cases import START, imported, shape, tree, upload
 A, B, C = (f"123160987654321{at}0{at}{at}" for at in (1, 2, 3))
 VIDEO = f"https://www.tiktok.com/@demo/video/{A}"
 TELEGRAM = {"type": "message", "date": "2026-03-01T10:00:00", "date_unixtime": "1772355600"}
-MANY = range(60)
 
 # A file's name, its content, and its platform and threads by the ids' last character.
 FILES = {
@@ -30,7 +29,7 @@ FILES = {
     ),
     "pandas.csv": (
         f",id,in_reply_to_status_id,text\n0,{A},,It fell\n1,{B},{float(A)},No\n",
-        ("twitter", ["1(2)"]),
+        (None, ["1(2)"]),
     ),
     "numbered-within-threads.csv": (
         "url,author,comment,comment_id\n"
@@ -49,13 +48,12 @@ FILES = {
         "demo-1,demo,Demo,no,It fell,\ndemo-2,demo,Demo,no,No,1\ndemo-3,demo,Demo,no,Other,\n",
         ("telegram", ["1(2)", "3"]),
     ),
-    "tiktok_comments.csv": ("username,comment\ndemo_a,Where?\ndemo_b,No\n", (None, ["?1(1 2)"])),
     "yt-dlp-list.json": (
         [
             {"id": f"Ug{at}", "parent": "root", "text": "No", "author_is_uploader": False}
             for at in "ab"
         ],
-        ("youtube", ["?a(a b)"]),
+        ("youtube", ["?*(a b)"]),
     ),
     "telegram-list.json": (
         [
@@ -99,11 +97,11 @@ FILES = {
     ),
     "posts-among-comments.csv": (
         "post_id,type,text\npa,post,It fell\npa,comment,No\npa,comment,Yes\n",
-        (None, ["a(1 2)"]),
+        (None, ["a(* *)"]),
     ),
     "submission-with-its-comments.json": (
         {"id": "aa", "title": "It fell", "subreddit": "x", "top_comments": [{"body": "No"}]},
-        ("reddit", ["a(2)"]),
+        ("reddit", ["a(*)"]),
     ),
     "tweet-with-its-replies.json": (
         {"id_str": A, "full_text": "It fell", "replies": [{"id_str": B, "full_text": "No"}]},
@@ -145,21 +143,25 @@ def test_each_file_gives_its_threads(name):
     assert [(case.platform, shape(case, 1)) for case in cascades] == [(platform, s) for s in shapes]
 
 
-def test_lists_by_search_term_are_separate_posts_until_the_user_says_otherwise():
+def test_lists_by_search_term_are_threads_only_if_the_user_says_so():
     found = {"dam": [{"text": "It broke"}, {"text": "It holds"}], "zoo": [{"text": "It is shut"}]}
-    assert [case.size for case in read(upload(found))] == [1, 1, 1]
+    with pytest.raises(ColumnsError, match="one thread or many"):
+        read(upload(found))
     assert [case.size for case in read(upload(found), columns={"thread": "listed_under"})] == [2, 1]
 
 
 def test_an_objects_type_tag_is_not_its_value():
     posts = [{"text": name, "user": {"_": "User", "id": name}} for name in ("demo_a", "demo_b")]
-    assert [case.source.user for case in read(upload(posts))] == ["demo_a", "demo_b"]
+    cases = read(upload(posts), columns={"rows": "posts"})
+    assert [case.source.user for case in cases] == ["demo_a", "demo_b"]
 
 
-def test_one_videos_comments_are_not_split_however_many():
-    rows = "".join(f"@demo{at},2026-03-01T09:00:00Z,1,Words {at}\n" for at in MANY)
-    (cascade,) = read(upload(f"author,published_at,like_count,text\n{rows}"))
-    assert (cascade.platform, cascade.size, cascade.source.missing) == ("youtube", 60, True)
+@pytest.mark.parametrize("name", ["comments.csv", "posts.csv"])
+@pytest.mark.parametrize("count", [2, 60])
+def test_neither_a_files_name_nor_its_length_says_whether_it_is_one_thread(name, count):
+    rows = "".join(f"demo{at},Words {at}\n" for at in range(count))
+    with pytest.raises(ColumnsError, match="one thread or many.*--column rows=posts"):
+        read(upload(f"author,text\n{rows}", name))
 
 
 @pytest.mark.parametrize(
@@ -174,16 +176,17 @@ def test_two_videos_files_that_do_not_name_them_are_not_fused(file_of):
 
 
 @pytest.mark.parametrize(
-    ("kind", "shapes"), [("posts", ["1", "2"]), ("thread", ["1(2)"]), ("comments", ["?1(1 2)"])]
+    ("kind", "shapes"), [("posts", ["*", "*"]), ("thread", ["*(*)"]), ("comments", ["?*(* *)"])]
 )
 def test_the_user_can_say_what_unlinked_rows_are(kind, shapes):
     cascades = read(upload("user,text\ndemo_a,Where?\ndemo_b,No\n"), columns={"rows": kind})
     assert [shape(cascade, 1) for cascade in cascades] == shapes
+    assert cascades[0].source.text == ("" if kind == "comments" else "Where?")
 
 
 @pytest.mark.parametrize("step", [1, -1])
 @pytest.mark.parametrize(
-    "posts", ["post_id,title\naa,It fell\n", "id,title,subreddit\naa,It fell,x\n"]
+    "posts", ["post_id,title\naa,It fell\n", "id,title,subreddit,num_comments\naa,It fell,x,2\n"]
 )
 @pytest.mark.parametrize(
     "comments",
@@ -194,7 +197,7 @@ def test_the_user_can_say_what_unlinked_rows_are(kind, shapes):
 )
 def test_a_file_of_posts_and_one_of_comments_make_one_thread(posts, comments, step):
     (cascade,), report = imported(*[upload(posts, "a.csv"), upload(comments, "b.csv")][::step])
-    assert [post.text for post in cascade.posts] == ["It fell", "No", "Yes"]
+    assert sorted(post.text for post in cascade.posts) == ["It fell", "No", "Yes"]
     assert report.posts == 3
 
 
@@ -212,7 +215,7 @@ def test_rows_whose_ids_a_spreadsheet_took_for_formulas_are_named():
 
 
 def test_a_column_of_remarks_or_flags_is_not_taken_for_the_text():
-    assert read(upload(",comments\n0,It fell\n1,No\n", "a.csv"))[0].text == "It fell"
+    assert read(upload(",comments\n0,It fell\n", "a.csv"))[0].text == "It fell"
     for content in ("Said,Comments\nIt fell,check this\nNo,\n", "id,caption\n1,false\n2,false\n"):
         with pytest.raises(ColumnsError):
             read(upload(content, "a.csv"))

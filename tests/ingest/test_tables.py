@@ -49,7 +49,7 @@ def test_a_table_as_people_save_it_equals_the_clean_one(how):
 def test_flags_and_platform_columns_read_however_they_are_spelt():
     (cascade,) = read_table("Id,To Tweetid,Text,User,Verified\n1,,Hi,a,1.0\n2,1,Oh,b,0.0\n")
     assert [user.verified for user in cascade.users] == [True, False]
-    assert cascade.platform == "twitter"
+    assert cascade.platform is None  # one column's name never decides it
 
 
 def test_long_ids_stay_strings_and_na_is_a_text():

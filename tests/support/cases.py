@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from datetime import UTC, datetime, timedelta
 
 from rumorcore import examples, read
@@ -41,11 +42,15 @@ def parents_of(cascade):
 
 
 def shape(cascade, width=99):
-    """The tree as `1(2(3) 4)`, by each id's last characters. A stand-in has a question mark."""
+    """The tree as `1(2(3) 4)`, by each id's last characters. A stand-in has a question mark.
+
+    An id that was made from the post's content is a star.
+    """
 
     def written(post):
         replies = " ".join(written(reply) for reply in cascade.posts if reply.parent == post.id)
-        name = f"?{post.id[-width:]}" if post.missing else post.id[-width:]
+        is_made = re.fullmatch(r"(.+-)?[0-9a-f]{16}(-\d+)?", post.id)
+        name = "?" * post.missing + ("*" if is_made else post.id[-width:])
         return f"{name}({replies})" if replies else name
 
     return written(cascade.source)

@@ -1,66 +1,22 @@
-"""How a file is read: its encoding, its dates, and each table's columns beside a preview."""
+"""Asks how a file is to be parsed, beside a preview of what each table would give."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
+from components import column_form
 from components.frame import plain
 from rumorcore.core import Case
 from rumorcore.core.errors import ColumnsError
-from rumorcore.ingest import Failure, Options, Upload
+from rumorcore.ingest import Options, Upload
 from rumorcore.ingest.report import counted
-from rumorcore.ingest.tables.matching import ROWS
+from rumorcore.ingest.tables.columns import CLAIM_FIELDS
 from rumorcore.ingest.tables.preview import Preview, preview_of
 from rumorcore.ingest.tables.table import Table
 from rumorcore.service.files import Intake, in_words
 
-_SETTINGS = {
-    "encoding": (
-        "Encoding",
-        {
-            "cp1252": "Western European, Windows (cp1252)",
-            "mac-roman": "Western European, Mac",
-            "cp1250": "Central European (cp1250)",
-            "cp1251": "Cyrillic (cp1251)",
-            "cp1256": "Arabic (cp1256)",
-            "gb18030": "Chinese (GB 18030)",
-            "shift-jis": "Japanese (Shift JIS)",
-            "utf-16": "UTF-16",
-        },
-    ),
-    "date_order": ("Date order", {"dmy": "Day first", "mdy": "Month first"}),
-}
-_POST_FIELDS = {
-    "text": "Text",
-    "id": "Id",
-    "parent": "Replies to",
-    "thread": "Thread",
-    "user": "Author",
-    "time": "Time",
-    "url": "Link",
-    "label": "Label",
-    "event": "Event",
-    "source_text": "Source's text",
-    "claim": "Claim",
-}
-_CLAIM_FIELDS = {
-    "claim": "Claim",
-    "evidence": "Evidence",
-    "id": "Id",
-    "speaker": "Speaker",
-    "publisher": "Publisher",
-    "url": "Link",
-    "label": "Label",
-    "event": "Event",
-}
-_ROW_KINDS = {
-    "posts": "Separate posts",
-    "thread": "Replies to the earliest",
-    "comments": "Comments on a post that has no row",
-}
-_ROWS_SHOWN, _CASES_SHOWN, _POSTS_SHOWN = 5, 4, 8
+_NOT_OF_CLAIMS = ("text", "parent", "thread", "user", "source_text", "rows")
+_CASES_SHOWN, _POSTS_SHOWN = 4, 8
 
 
 def as_last_read(upload: Upload) -> Upload:
@@ -84,20 +40,13 @@ def file_questions(intake: Intake) -> Intake | None:
             for own, failure in intake.questions
             if own is upload and failure.error.remedy
         }
-        for setting, (label, choices) in _SETTINGS.items():
+        for setting, (_, answers) in column_form.SETTINGS.items():
             now = getattr(options, setting)
             if failure := asked.get(setting):
                 st.warning(plain(f"{failure.place}: {in_words(failure.error)}"))
-            elif now not in choices:
+            elif now not in answers:
                 continue
-            choice: Any = st.selectbox(
-                f"{label} of {plain(upload.name)}",
-                choices,
-                list(choices).index(now) if now in choices else None,
-                choices.__getitem__,
-                key=f"{setting}-{intake.key}-{at}",
-                width=360,
-            )
+            choice = column_form.choose_setting(setting, now, upload.name, f"{intake.key}-{at}")
             if choice and choice != now:
                 return _read_again(intake, upload, replace(options, **{setting: choice}))
     return None
@@ -125,68 +74,37 @@ def table_columns(intake: Intake) -> Intake | None:
 
 
 def _table_form(intake: Intake, upload: Upload, table: Table, key: str) -> Intake | None:
-    chosen = _choices_so_far(table, key)
-    preview = preview_of(table, chosen)
-    form, shown = st.columns(2)
+    drafted = replace(table.options, columns=column_form.as_drafted(table.columns, key).chosen)
+    hidden = _NOT_OF_CLAIMS if replace(table, options=drafted).is_of_claims else CLAIM_FIELDS
+    form, shown = st.columns([3, 2])
     with form:
-        made_by = f", as {preview.collector} writes it" if preview.collector else ""
-        st.text(f"{table.name}{made_by}")
-        header = table.sheet.header
-        rows = [dict(zip(header, own, strict=True)) for _, own in table.sheet.rows[:_ROWS_SHOWN]]
-        # A collector writes dozens of columns, and those in use would be out of sight.
-        in_use = [preview.columns.get(field) for field in _POST_FIELDS] if preview.collector else []
-        order = [name for name in dict.fromkeys((*in_use, *header)) if name]
-        st.dataframe(rows, hide_index=True, column_order=order)
-        is_of_claims = preview.columns.get("claim") and not preview.columns.get("parent")
-        with st.container(horizontal=True):
-            for field, label in (_CLAIM_FIELDS if is_of_claims else _POST_FIELDS).items():
-                _choice(label, dict(zip(header, header, strict=True)), preview, field, key, 190)
-            if not is_of_claims:
-                _choice("Rows that answer no other row are", _ROW_KINDS, preview, ROWS, key, 396)
+        st.text(table.name)
+        chosen = column_form.choose_columns(table.columns, key, hidden)
     with shown:
-        _show_preview(preview)
+        preview, order = preview_of(table, drafted), None
+        remedy = preview.error and preview.error.remedy
+        if remedy and remedy.setting == "date_order":
+            order = column_form.choose_setting("date_order", None, "this table", f"form-{key}")
+            preview = preview_of(table, replace(drafted, date_order=order)) if order else preview
+        if preview.error:
+            column_form.show_question(preview.error, table.columns, key)
+        _show_preview(preview, len(table.sheet.rows))
         if st.button("Read again", key=f"again-{key}", type="primary"):
             options = upload.options or Options()
-            columns = {**options.table_columns, table.name: dict(preview.chosen)}
-            return _read_again(intake, upload, replace(options, table_columns=columns))
+            columns = {**options.table_columns, table.name: chosen}
+            options = replace(
+                options, table_columns=columns, date_order=order or options.date_order
+            )
+            return _read_again(intake, upload, options)
     return None
 
 
-def _choices_so_far(table: Table, key: str) -> Mapping[str, str]:
-    """Kept for one table only, so that old forms do not pile up."""
-    draft = st.session_state.get("columns-draft")
-    if not draft or draft[0] != key:
-        draft = st.session_state["columns-draft"] = (key, dict(table.options.columns))
-    return draft[1]
-
-
-def _choice(
-    label: str, choices: dict[str, str], preview: Preview, field: str, key: str, width: int
-) -> None:
-    """Shows what the reader now takes, which another choice can change."""
-    widget = f"column-{key}-{field}"
-
-    def keep() -> None:
-        st.session_state["columns-draft"][1][field] = st.session_state[widget] or ""
-
-    st.session_state[widget] = preview.columns.get(field) or None
-    st.selectbox(
-        label, choices, None, choices.__getitem__, key=widget, on_change=keep, width=width,
-        placeholder="None",
-    )  # fmt: skip
-
-
-def _show_preview(preview: Preview) -> None:
-    cases = [item for item in preview.items if not isinstance(item, Failure)]
-    for failure in [item for item in preview.items if isinstance(item, Failure)][:1]:
-        cause = failure.error.cause.partition(" The columns are")[0].partition(" The keys are")[0]
-        advice = f" {failure.error.remedy.advice}." if failure.error.remedy else ""
-        st.warning(plain(cause + advice))
-    if not cases:
+def _show_preview(preview: Preview, rows: int) -> None:
+    if not preview.cases:
         return
-    st.caption(f"Preview, from {counted(preview.rows, 'row')}. {preview.summary}")
+    st.caption(f"Preview, from {counted(rows, 'row')}: {preview.summary}.")
+    largest_first = sorted(preview.cases, key=lambda own: -own.size if own.kind == "cascade" else 0)
     with st.container(border=True, height=330):
-        largest_first = sorted(cases, key=lambda own: -own.size if own.kind == "cascade" else 0)
         for case in largest_first[:_CASES_SHOWN]:
             st.code(_outline(case), language=None)
 

@@ -21,7 +21,8 @@ def collect(record: Json, builder: ThreadBuilder) -> None:
         for view in record["posts"]:
             _add({"post": view}, None, builder, view["uri"])
     elif "reasonRepost" in str((record.get("reason") or {}).get("$type")):
-        builder.add_repost(_uri(record), builder.add_user(_user(record["reason"]["by"])))
+        user = builder.add_user(_user(record["reason"]["by"]))
+        builder.add_repost(_uri(record), user, record["reason"].get("indexedAt"))
         _add(record, None, builder, _uri(record), embedded=True)
     elif isinstance(thread, list):
         _collect_flat(thread, builder)

@@ -32,7 +32,7 @@ def collect(record: Json, builder: ThreadBuilder) -> None:
     for status in statuses:
         boosted = status.get("reblog")
         if boosted:
-            builder.add_repost(boosted["id"], _author(status, builder))
+            builder.add_repost(boosted["id"], _author(status, builder), status.get("created_at"))
         kept = boosted or status
         builder.add(
             _post(kept, builder),

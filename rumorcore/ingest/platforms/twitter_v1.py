@@ -20,7 +20,7 @@ def collect(record: Json, builder: ThreadBuilder) -> None:
     for tweet in record.get("statuses", [record]):
         retweeted = tweet.get("retweeted_status")
         if retweeted:
-            builder.add_repost(_id(retweeted), _author(tweet, builder))
+            builder.add_repost(_id(retweeted), _author(tweet, builder), tweet.get("created_at"))
         kept = retweeted or tweet
         builder.add(
             post_of(kept, builder),

@@ -61,7 +61,7 @@ def _only_quoted(tweets: list[Json]) -> set[str]:
 
 
 def without_retweet_prefix(text: str) -> str:
-    return text.partition(": ")[2] if text.startswith("RT @") else text
+    return text.partition(" ")[2].partition(" ")[2] if text.startswith("RT @") else text
 
 
 def _text(tweet: Json) -> str:
@@ -84,7 +84,7 @@ class _Page:
         user = self.builder.add_user(_user(author)) if author else tweet.get("author_id")
         if original := references.get("retweeted"):
             if not embedded:
-                self.builder.add_repost(original, user)
+                self.builder.add_repost(original, user, tweet.get("created_at"))
             if original not in self.tweets:
                 text = without_retweet_prefix(_text(tweet))
                 self.builder.add(Post(id=original, text=text), embedded=True)

@@ -22,7 +22,8 @@ def collect(record: Json, builder: ThreadBuilder) -> None:
             continue
         retweeted = next(_tweets(tweet["legacy"].get("retweeted_status_result")), None)
         if retweeted:
-            builder.add_repost(_id(retweeted), _post(tweet, builder).user)
+            repost = _post(tweet, builder)
+            builder.add_repost(_id(retweeted), repost.user, repost.time)
         kept = retweeted or tweet
         edits = _at(kept, "edit_control", "edit_control_initial") or kept.get("edit_control")
         builder.add(

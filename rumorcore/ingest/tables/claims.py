@@ -1,6 +1,5 @@
 """A table of claims, with one row for each piece of evidence."""
 
-import re
 from collections.abc import Iterator
 
 from rumorcore.core import Claim
@@ -8,15 +7,12 @@ from rumorcore.core.errors import InputError
 from rumorcore.core.fields import DateOrder, is_blank
 from rumorcore.ingest.report import Failure
 from rumorcore.ingest.tables.ids import cell_id
-from rumorcore.ingest.tables.matching import Columns
+from rumorcore.ingest.tables.mapping import ColumnMap
 from rumorcore.ingest.validation import shaped_as
-from rumorcore.ingest.values import ValueReader
-
-# Two numbers, or a spreadsheet's count of days. "2019" and "May 2019" name no day.
-_NAMES_A_DAY = re.compile(r"\d[/.-]\d+[/.-]\d|\d\D+\d{4}|^\d{5}$")
+from rumorcore.ingest.values import Values
 
 
-def read_claims(columns: Columns, order: DateOrder | None) -> Iterator[Claim | Failure]:
+def read_claims(columns: ColumnMap, order: DateOrder | None) -> Iterator[Claim | Failure]:
     """Rows with the same claim go together. A row with none continues the one above."""
     passage = next((field for field in ("evidence", "text") if field in columns), None)
     if passage is None:
@@ -24,7 +20,7 @@ def read_claims(columns: Columns, order: DateOrder | None) -> Iterator[Claim | F
             "No column is named like evidence.", "Say which holds it", "evidence=NAME"
         )
     records = list(columns.rows())
-    values = ValueReader(order, (row.get("time") for _, row in records))
+    values = Values(order, (row.get("time") for _, row in records))
     ids = [row["id"] for _, row in records if row.get("id")]
     # Ids that never repeat may number the rows rather than the claims.
     ids_group = len(set(ids)) < len(ids) or len(ids) < len(records)
@@ -50,7 +46,7 @@ def read_claims(columns: Columns, order: DateOrder | None) -> Iterator[Claim | F
                 "publisher": row.get("publisher"),
                 "url": row.get("url"),
                 "title": row.get("title"),
-                "date": _day(row.get("time"), values),
+                "date": values.day(row.get("time")),
             }
             for row in rows
             if row.get(passage)
@@ -68,14 +64,3 @@ def read_claims(columns: Columns, order: DateOrder | None) -> Iterator[Claim | F
                 )
         except InputError as error:
             yield Failure(f"row {numbered[0][0]}", error)
-
-
-def _day(written: str | None, values: ValueReader) -> str | None:
-    """In one spelling where it names a day beyond doubt, and otherwise as it was written."""
-    if not written or not _NAMES_A_DAY.search(written):
-        return written
-    try:
-        moment = values.time(written, "")
-    except InputError:
-        return written
-    return moment.date().isoformat() if moment else written

@@ -1,9 +1,7 @@
-"""The usual names of a table's columns."""
+"""The fields of a table of posts or claims, and their columns' usual names."""
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from rumorcore.ingest.tables.collectors import COLLECTORS
+from rumorcore.ingest.tables.kinds import TableKind, bare_name, bare_names
 
 # A post's id or link. In a table of comments, these name the post that is commented on.
 _POST_IDS = "post_id post_uri tweet_id status_id submission_id video_id aweme_id media_id"
@@ -20,7 +18,7 @@ USUAL_NAMES = {
     "reply_to_id reply_to_status_id reply_to_tweet_id reply_to_message_id reply_to_msg_id "
     "reference.message_id in_reply_to replying_to replies_to "
     f"{_COMMENT_PARENTS} parent_post parent_post_id parent_tweet_id parent_uri reply_parent",
-    "text": f"{_COMMENT_TEXTS} text full_text body content comment message post tweet post_text "
+    "text": f"{_COMMENT_TEXTS} full_text text body content comment message post tweet post_text "
     "tweet_text selftext reply text_original text_display raw_content post_body post_content "
     "message_text caption",
     "title": "title post_title submission_title video_title",
@@ -34,14 +32,18 @@ USUAL_NAMES = {
     "time": "comment_created_utc comment_created_at comment_published_at comment_time comment_date "
     "unix_timestamp time timestamp_utc created_utc created_at timestamp datetime date_time date "
     "created posted posted_at published published_at create_time created_time local_time "
-    "comment_timestamp post_created publish_date published_date date_posted updated_at",
+    "comment_timestamp post_created publish_date published_date date_posted creation_time "
+    "updated_at",
     "date": "date",
     "zone": "timezone",
     "url": f"comment_url url permalink link {_POST_LINKS} status_url source_url",
     "thread": "thread thread_id conversation_id_str conversation_id conversation to_root_post_uri "
     "link_id cascade cascade_id root_id root_uri reply_root",
     "source_text": "source_text",
+    "source_title": "",
     "source_url": "",
+    "branch": "",
+    "type": "type",
     "source_user": "post_author submission_author",
     "source_time": "post_created_utc post_created_at post_date post_time",
     "label": "label verdict veracity class rating",
@@ -62,7 +64,9 @@ USUAL_NAMES = {
     "is_reply": "is_reply in_reply_to_screen_name",
     "is_retweet": "is_retweet",
     "is_advert": "is_ad promoted is_sponsored",
-    "retweeted": "retweeted_id referenced_tweets.retweeted.id retweet_status_id",
+    "retweeted": "retweeted_id referenced_tweets.retweeted.id retweet_status_id repost_id",
+    "reposter": "repost_by_user_did",
+    "repost_time": "repost_timestamp_utc",
     "retweeted_user": "retweeted_user_id",
     "retweeted_text": "retweet_text",
     "quoted": "quoted_uri quoted_id referenced_tweets.quoted.id",
@@ -79,36 +83,36 @@ USUAL_NAMES = {
     "speaker": "speaker claimant claim_source",
     "publisher": "publisher evidence_source source domain site",
 }
-POST_FIELDS = ("text", "id", "parent", "thread", "user", "time", "url", "label", "event")
-CLAIM_FIELDS = ("claim", "evidence", "speaker", "publisher")
-
-
-def bare_name(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
-
-
-def bare_names(names: str) -> frozenset[str]:
-    return frozenset(map(bare_name, names.split()))
-
+ROW_KINDS = {
+    "posts": "Separate posts",
+    "thread": "One thread: replies to the earliest",
+    "comments": "Comments on a post that has no row",
+}
+"""What the rows that answer no other row can be."""
+_LABELS = {
+    "text": "Text",
+    "id": "Id",
+    "parent": "Replies to",
+    "thread": "Thread",
+    "user": "Author",
+    "time": "Time",
+    "url": "Link",
+    "title": "Title",
+    "source_text": "Source's text",
+    "label": "Label",
+    "event": "Event",
+    "claim": "Claim",
+    "evidence": "Evidence",
+    "speaker": "Speaker",
+    "publisher": "Publisher",
+    "rows": "Rows that answer no other row are",
+}
+CLAIM_FIELDS = ("evidence", "speaker", "publisher")
+"""These mean nothing in a table of posts."""
+POSTS = TableKind("post", USUAL_NAMES, _LABELS, COLLECTORS, {"rows": ROW_KINDS})
 
 _OF_A_POST = bare_names(f"{_POST_IDS} {_POST_LINKS}")
-_OF_A_COMMENT = bare_names(f"{_COMMENT_IDS} {_COMMENT_TEXTS} {_COMMENT_PARENTS} comment")
-_RANKS: dict[str, list[tuple[str, int]]] = defaultdict(list)
-for _field, _names in USUAL_NAMES.items():
-    for _rank, _name in enumerate(_names.split()):
-        _RANKS[bare_name(_name)].append((_field, _rank))
-
-
-@lru_cache(maxsize=10_000)
-def field_named(name: str) -> str:
-    """The field that a column of this name most likely holds, or "" for none."""
-    return _RANKS.get(bare_name(name), [("", 0)])[0][0]
-
-
-@lru_cache(maxsize=10_000)
-def rank_of(name: str) -> int:
-    """How far down its field's usual names this one is."""
-    return _RANKS.get(bare_name(name), [("", 0)])[0][1]
+_OF_A_COMMENT = bare_names(f"{_COMMENT_IDS} {_COMMENT_TEXTS} {_COMMENT_PARENTS} comment comments")
 
 
 def names_a_post(name: str) -> bool:
@@ -117,23 +121,3 @@ def names_a_post(name: str) -> bool:
 
 def names_a_comment(name: str) -> bool:
     return bare_name(name) in _OF_A_COMMENT
-
-
-def usual_columns(header: Sequence[str]) -> dict[str, list[int]]:
-    """For each field, the columns that have one of its usual names, best first."""
-    ranked = sorted(
-        (rank, at, field)
-        for at, name in enumerate(header)
-        for field, rank in _RANKS.get(bare_name(name), ())
-    )
-    found: dict[str, list[int]] = {}
-    for _, at, field in ranked:
-        found.setdefault(field, []).append(at)
-    return found
-
-
-def column_named(header: Sequence[str], name: str) -> int | None:
-    if name in header:
-        return header.index(name)
-    bare = bare_name(name)
-    return next((at for at, own in enumerate(header) if bare and bare_name(own) == bare), None)

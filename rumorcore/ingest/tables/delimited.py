@@ -7,6 +7,8 @@ from itertools import islice
 
 from rumorcore.core import limits
 from rumorcore.core.errors import InputError
+from rumorcore.ingest.tables.columns import POSTS
+from rumorcore.ingest.tables.kinds import TableKind
 from rumorcore.ingest.tables.sheet import (
     HEADER_WITHIN,
     NumberedCells,
@@ -21,12 +23,16 @@ _EXCEL_HINT = re.compile(r"sep=(.)\n")
 csv.field_size_limit(limits.DOCUMENT_BYTES.most)
 
 
-def delimited_sheet(text: str, chosen: Mapping[str, str]) -> Sheet:
-    """Split by whichever separator gives a header with most known names, or else the best grid."""
-    hint = _EXCEL_HINT.match(text)
+def delimited_sheet(text: str, chosen: Mapping[str, str], kind: TableKind = POSTS) -> Sheet:
     lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
-    if hint:
+    separator = separator_of(lines, chosen, kind)
+    if _EXCEL_HINT.match(text):
         lines[0] = "\n"
+    return sheet_of(list(_rows(lines, separator)), chosen, kind)
+
+
+def separator_of(lines: list[str], chosen: Mapping[str, str], kind: TableKind = POSTS) -> str:
+    """Whichever gives a header with most known names, or else the best grid."""
 
     def merit(separator: str) -> tuple[int, int, int]:
         rows: list[list[str]] = []
@@ -37,12 +43,12 @@ def delimited_sheet(text: str, chosen: Mapping[str, str]) -> Sheet:
             pass  # it is raised again if this separator is the best
         if not rows:
             return 0, 0, 0
-        known, at = find_header(rows, chosen)
+        known, at = find_header(rows, chosen, kind)
         width = len(rows[at])
         return known, sum(len(cells) == width > 1 for cells in rows[at:]) * (at < 5), width
 
-    separator = hint[1] if hint else max(_SEPARATORS, key=merit)
-    return sheet_of(list(_rows(lines, separator)), chosen)
+    hint = _EXCEL_HINT.match(lines[0])
+    return hint[1] if hint else max(_SEPARATORS, key=merit)
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[NumberedCells]:

@@ -8,14 +8,17 @@ from rumorcore.core import limits
 from rumorcore.core.fields import to_text
 from rumorcore.ingest.json_shapes import Json, has_text, reply_lists
 from rumorcore.ingest.report import listed
-from rumorcore.ingest.tables.collectors import COLLECTORS, find_collector
-from rumorcore.ingest.tables.columns import bare_name, field_named
+from rumorcore.ingest.tables.columns import POSTS
+from rumorcore.ingest.tables.kinds import bare_name
 from rumorcore.ingest.tables.sheet import Sheet
 
 _DEEPEST_KEY = 5
 _UNNAMED_COLUMNS = 200
 _COLLECTORS_KEYS = {
-    key for own in COLLECTORS for keys in (own.signs, *own.columns.values()) for key in keys.split()
+    key
+    for own in POSTS.collectors
+    for keys in (own.signs, *own.columns.values())
+    for key in keys.split()
 }
 
 
@@ -42,19 +45,27 @@ class RecordTable:
                 if key not in replies and isinstance(value, list) and any(map(has_text, value[:1])):
                     self._unread_lists[key] = None
 
-    def sheet(self, platform: str | None) -> Sheet:
+    def sheet(self, platform: str | None = None, row_kind: str = "") -> Sheet:
         """Records can have thousands of keys, so those of no known use are the commonest only."""
         common = {key for key, _ in self._keys.most_common(_UNNAMED_COLUMNS)}
-        header = [k for k in self._keys if k in common or k in _COLLECTORS_KEYS or field_named(k)]
+        header = [
+            k for k in self._keys if k in common or k in _COLLECTORS_KEYS or POSTS.field_named(k)
+        ]
         limits.CELLS.check(len(header) * len(self._rows))
         rows = [(at, [row.get(key, "") for key in header]) for at, row in enumerate(self._rows, 1)]
         notes = []
-        if self._unread_lists and not find_collector(header):
+        if self._unread_lists and not POSTS.collector_of(header):
             notes.append(
                 f"The texts listed under {listed(list(self._unread_lists))} were not read."
             )
         return Sheet(
-            header, rows, notes=tuple(notes), from_json=True, platform=platform, inside=self._inside
+            header,
+            rows,
+            notes=tuple(notes),
+            from_json=True,
+            platform=platform,
+            inside=self._inside,
+            row_kind=row_kind,
         )
 
 

@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from rumorcore.core.fields import is_blank, rounded_id, to_id
+from rumorcore.ingest.permalinks import parse_permalink
 
-_DRESSED_NUMBER = re.compile(r"""'(\d+)|="(\d+)"|(\d+)[.,]0+""")
+NO_PARENT = ("0", "-1", "root", "missing", "false")
+_DRESSED_NUMBER = re.compile(r"""'(\d+)|=?"(\d+)"|(\d+)[.,]0+""")
 _SPREADSHEET_DIGITS = 15
 _FLOAT = re.compile(r"\d\.(\d+)e\+1[5-9]")
 _REFERENCES = ("parent", "thread", "retweeted", "quoted")
@@ -23,6 +25,21 @@ def bare_id(cell: str | None) -> str:
 def cell_id(cell: str | None) -> str | None:
     """As `bare_id`, but one that was rounded to a power of ten is refused."""
     return to_id(bare_id(cell)) or None
+
+
+def linked_id(cell: str) -> str:
+    """As `bare_id`, and a link stands for the id in it. Bluesky's `at://` addresses are ids."""
+    link = None if cell.startswith("at://") else parse_permalink(cell)
+    return link.id if link else bare_id(cell)
+
+
+def id_in(cell: str | None) -> str:
+    """As `linked_id`, but one that was rounded to a power of ten is refused."""
+    return to_id(linked_id(cell)) if cell else ""
+
+
+def is_platform_id(post_id: str) -> bool:
+    return is_long_number(post_id) or post_id.startswith(("at://", "t1_", "t3_"))
 
 
 def is_long_number(post_id: str) -> bool:

@@ -9,10 +9,11 @@ from rumorcore.core.errors import InputError
 from rumorcore.core.fields import is_blank, to_label
 from rumorcore.ingest.permalinks import parse_permalink
 from rumorcore.ingest.sources import Options, Upload
-from rumorcore.ingest.tables.columns import column_named, usual_columns
+from rumorcore.ingest.tables.columns import POSTS
 from rumorcore.ingest.tables.files import read_sheets
 from rumorcore.ingest.tables.ids import cell_id, check_digits_kept
-from rumorcore.ingest.tables.matching import holds_verdicts
+from rumorcore.ingest.tables.kinds import column_named
+from rumorcore.ingest.tables.post_columns import holds_verdicts
 from rumorcore.ingest.tables.sheet import Sheet
 
 _KEY_FIELDS = ("id", "thread", "url")
@@ -122,7 +123,7 @@ def _records(sheets: list[Sheet]) -> list[tuple[int, dict[str, str]]]:
 
 
 def _columns(sheet: Sheet) -> dict[str, int] | None:
-    columns = {name: places[0] for name, places in usual_columns(sheet.header).items()}
+    columns = {name: places[0] for name, places in POSTS.usual_columns(sheet.header).items()}
     if holds_verdicts(sheet.header):
         given = column_named(sheet.header, "given_label")
         if given is None or all(map(is_blank, sheet.column(given))):

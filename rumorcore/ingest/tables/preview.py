@@ -1,48 +1,28 @@
-"""What a table's first rows would give under some choice of columns."""
+"""What a table's first rows would give under some choices."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from rumorcore.core import Case
-from rumorcore.core.errors import InputError
+from rumorcore.core.errors import RumorcoreError
 from rumorcore.ingest.pool import pooled
-from rumorcore.ingest.report import Failure, Report, counted
-from rumorcore.ingest.tables.matching import ROWS
-from rumorcore.ingest.tables.placing import Placement
+from rumorcore.ingest.report import Failure, Report
+from rumorcore.ingest.sources import Options
 from rumorcore.ingest.tables.table import Table
 
 
 @dataclass(frozen=True)
 class Preview:
-    chosen: dict[str, str]
-    """The choices that gave it: the user's, and a column of parents that the reader suggests."""
-    columns: dict[str, str]
-    """The column of every field that has one, whether chosen or found."""
-    collector: str
-    rows: int
-    items: list[Case | Failure]
+    cases: list[Case]
+    error: RumorcoreError | None
+    """The first question or failure."""
     summary: str
 
 
-def preview_of(table: Table, chosen: Mapping[str, str]) -> Preview:
-    table = replace(table, options=replace(table.options, columns=dict(chosen)))
-    if pair := table.columns.unnamed_parents():
-        return preview_of(table, {**chosen, "id": pair[0], "parent": pair[1]})
+def preview_of(table: Table, options: Options) -> Preview:
     report = Report()
-    items = list(pooled(table.read(report), report))
-    for item in items:
-        if not isinstance(item, Failure):
-            report.add(item)
-    summary = counted(report.claims, "claim")
-    if report.threads:
-        summary = f"{counted(report.posts, 'post')} in {counted(report.threads, 'thread')}"
-    columns = table.columns
-    names = {field: columns.name(field) for field in columns.found}
-    names["user"] = names.get("user") or names.get("handle") or names.get("name", "")
-    try:
-        rows = [row for row in columns.rows() if row[1]]
-        names[ROWS] = Placement(columns, rows, table.name).row_kind if rows else ""
-    except InputError:
-        names[ROWS] = chosen.get(ROWS, "")
-    collector = columns.collector.name if columns.collector else ""
-    return Preview(dict(chosen), names, collector, len(table.sheet.rows), items, f"{summary}.")
+    items = list(pooled(replace(table, options=options).read(report), report))
+    cases = [item for item in items if not isinstance(item, Failure)]
+    for case in cases:
+        report.add(case)
+    error = next((item.error for item in items if isinstance(item, Failure)), None)
+    return Preview(cases, error, report.summary)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from rumorcore.core import limits
 from rumorcore.core.errors import ColumnsError, InputError, Remedy
 from rumorcore.ingest.report import counted, listed
-from rumorcore.ingest.tables.collectors import find_collector
-from rumorcore.ingest.tables.columns import column_named, field_named
+from rumorcore.ingest.tables.columns import POSTS
+from rumorcore.ingest.tables.kinds import TableKind, column_named
 
 NumberedCells = tuple[int, list[str]]
 
@@ -33,6 +33,8 @@ class Sheet:
     """As the file's envelope names it."""
     inside: dict[int, int] = field(default_factory=dict)
     """For a JSON record that was nested in another, the number of that one."""
+    row_kind: str = ""
+    """One of `ROW_KINDS`, where the rest of the file shows it."""
 
     def column(self, at: int) -> list[str]:
         return [cells[at] for _, cells in self.rows]
@@ -45,8 +47,8 @@ class Sheet:
 
     def looks_like_a_table(self) -> bool:
         """For text that could also be a pasted thread."""
-        collector = find_collector(self.header)
-        if len(set(map(field_named, self.header)) - {""}) > 1 or (collector and collector.name):
+        fields = set(map(POSTS.field_named, self.header)) - {""}
+        if len(fields) > 1 or POSTS.collector_of(self.header):
             return True
         return len(self.header) > 2 and len(self.rows) > 1 and not (self.widths or self.notes)
 
@@ -56,16 +58,20 @@ class Sheet:
         return ColumnsError(f"{cause} The {kind} are: {shown}.", Remedy("column", advice, example))
 
 
-def find_header(rows: Sequence[list[str]], chosen: Mapping[str, str]) -> tuple[int, int]:
+def find_header(
+    rows: Sequence[list[str]], chosen: Mapping[str, str], kind: TableKind
+) -> tuple[int, int]:
     """How many known names the likeliest header has, and where it is among these first rows."""
 
     def known(cells: list[str]) -> int:
         named = {
             field
             for field, name in chosen.items()
-            if name and column_named(cells, name) is not None
+            if name and field not in kind.choices and column_named(cells, name) is not None
         }
-        count = len(named | {field_named(cell) for cell in cells if len(cell) < 60} - {""})
+        names = [cell for cell in cells if len(cell) < 60]
+        count = len(named | set(map(kind.field_named, names)) - {""})
+        count += 2 * bool(kind.collector_of(names))
         # One known word, as in a title or a post, does not make a header.
         return count if count > 1 or named else 0
 
@@ -77,15 +83,17 @@ def find_header(rows: Sequence[list[str]], chosen: Mapping[str, str]) -> tuple[i
     return 0, next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
 
 
-def sheet_of(rows: list[NumberedCells], chosen: Mapping[str, str], name: str = "") -> Sheet:
+def sheet_of(
+    rows: list[NumberedCells], chosen: Mapping[str, str], kind: TableKind, name: str = ""
+) -> Sheet:
     """Less the lines above the header, repeats of it, empty rows and totals."""
     rows = [row for row in rows if any(row[1])]
     if not rows:
         raise InputError("The table is empty.")
-    known, at = find_header([cells for _, cells in rows[:HEADER_WITHIN]], chosen)
+    known, at = find_header([cells for _, cells in rows[:HEADER_WITHIN]], chosen, kind)
     given, body = rows[at][1], rows[at + 1 :]
     notes = [f"Skipped {counted(at, 'row')} above the header."] if at else []
-    is_data = any(map(_NO_NAME.fullmatch, given)) and not any(map(field_named, given))
+    is_data = any(map(_NO_NAME.fullmatch, given)) and not any(map(kind.field_named, given))
     if is_data and not known:
         notes = ["It has no header, so its columns are called Column 1, Column 2 and so on."]
         given, body = [""] * max(len(cells) for _, cells in rows), rows
@@ -111,10 +119,10 @@ def sheet_of(rows: list[NumberedCells], chosen: Mapping[str, str], name: str = "
                 widths[number] = len(cells)
     if totals:
         notes.append(f"Skipped the total in row {listed(totals)}.")
-    return Sheet(_distinct_names(given), kept, name, widths, tuple(notes))
+    return Sheet(distinct_names(given), kept, name, widths, tuple(notes))
 
 
-def _distinct_names(given: list[str]) -> list[str]:
+def distinct_names(given: list[str]) -> list[str]:
     seen: Counter[str] = Counter()
     names = []
     for at, name in enumerate(given, 1):

@@ -1,4 +1,4 @@
-"""A table of posts or claims: a collector's, a researcher's script's, or a person's own."""
+"""A table of posts or claims, from its rows to what the import pools."""
 
 import re
 from collections import Counter
@@ -8,16 +8,22 @@ from functools import cached_property
 
 from rumorcore.core.errors import ColumnsError, InputError
 from rumorcore.ingest.pool import Found
-from rumorcore.ingest.report import EMPTY, Failure, Report, listed
+from rumorcore.ingest.report import ADVERTS, EMPTY, Failure, Report, listed
 from rumorcore.ingest.sources import Options
 from rumorcore.ingest.tables.claims import read_claims
-from rumorcore.ingest.tables.matching import Columns
-from rumorcore.ingest.tables.placing import Placement
-from rumorcore.ingest.tables.posts import PostReader
+from rumorcore.ingest.tables.columns import POSTS
+from rumorcore.ingest.tables.placing import place
+from rumorcore.ingest.tables.post_columns import PostColumns, holds_verdicts
+from rumorcore.ingest.tables.posts import PostMaker
+from rumorcore.ingest.tables.questions import questions, unresolved_parents
+from rumorcore.ingest.tables.rows import DATE_FIELDS, is_yes
 from rumorcore.ingest.tables.sheet import Sheet
+from rumorcore.ingest.values import Values, settled_order
 
 SAMPLE_ROWS = 300
 _SHAPES = re.compile(r"(?P<date>\d+[/.-]\d+[/.-]\d+.*)|(?P<number>[\d.,]+)|(?P<link>http\S+)")
+_SPREAD_REPLY = re.compile(r".*(?:comments|replies)[/.]\d+[/.]text", re.IGNORECASE)
+_NOT_ISO = re.compile(r"\d\d?[/.-]\d\d?[/.-]\d\d")
 
 
 @dataclass(frozen=True)
@@ -27,8 +33,12 @@ class Table:
     options: Options
 
     @cached_property
-    def columns(self) -> Columns:
-        return Columns(self.sheet, self.options.columns)
+    def columns(self) -> PostColumns:
+        return PostColumns(self.sheet, POSTS, self.options.columns)
+
+    @property
+    def is_of_claims(self) -> bool:
+        return "claim" in self.columns and "parent" not in self.columns
 
     @property
     def holds_cases(self) -> bool:
@@ -38,72 +48,71 @@ class Table:
             return False
 
     def sample(self) -> "Table":
-        """Its first rows, which are enough for a preview."""
-        return replace(self, sheet=self.sheet.first(SAMPLE_ROWS))
+        """Its first rows, for a preview, with any order of day and month that the rest settle."""
+        first, options = self.sheet.first(SAMPLE_ROWS), self.options
+        if not options.date_order and len(self.sheet.rows) > SAMPLE_ROWS:
+            width = range(len(first.header))
+            dated = [at for at in width if any(map(_NOT_ISO.match, first.column(at)))]
+            order = settled_order(cell for at in dated for cell in self.sheet.column(at))
+            options = replace(options, date_order=order)
+        return Table(self.name, first, options)
 
     def read(self, report: Report) -> Iterator[Found]:
+        found: list[Found]
         try:
             if not self.sheet.rows:
                 raise InputError("The table has a header but no rows.")
-            is_of_claims = "claim" in self.columns and "parent" not in self.columns
-            found: list[Found] = (
-                list(read_claims(self.columns, self.options.date_order))
-                if is_of_claims
-                else self._posts(report)
-            )
+            if self.is_of_claims:
+                found = list(read_claims(self.columns, self.options.date_order))
+            else:
+                found = self._posts(report)
         except InputError as error:
             found = [Failure("", error)]
         else:
-            self._note(report, *self.sheet.notes, *self.columns.notes)
+            report.add_mapping(self.name, self.columns.describe(), self.columns.mapping())
+            self._note(report, *self.sheet.notes)
         for item in found:
             yield item.within(self.name) if isinstance(item, Failure) else item
 
     def _posts(self, report: Report) -> list[Found]:
-        self._check_columns()
+        columns, sheet = self.columns, self.sheet
+        if question := next(questions(columns), None):
+            raise question
         failed = self._shifted_rows() | self._rows_without_ids()
-        rows = [(number, cells) for number, cells in self.columns.rows() if number not in failed]
+        rows = [(number, cells) for number, cells in columns.rows() if number not in failed]
+        if columns.collector and columns.collector.mend:
+            columns.collector.mend([cells for _, cells in rows])
         # Scrapers leave a row for each page that failed, with only columns of their own filled.
+        kept = [own for own in rows if own[1] and not is_yes(own[1], "is_advert")]
         empty = sum(not cells for _, cells in rows)
-        rows = [(number, cells) for number, cells in rows if cells]
-        if not rows and not failed:
+        if not kept and not failed:
             raise InputError("No row holds a post.")
-        if not rows:
+        if not kept:
             return list(failed.values())
-        placement = Placement(self.columns, rows, self.name)
-        reader = PostReader(placement, self.name, self.options.date_order)
-        builders = reader.builders()
-        builders[0].records += empty
-        builders[0].set_aside += Counter({EMPTY: empty})
-        assert sum(own.records for own in builders) + len(failed) == len(self.sheet.rows)
+        fields = [field for field in DATE_FIELDS if field in columns]
+        values = Values(self.options.date_order, (r.get(f) for _, r in kept for f in fields))
+        placed = place(columns, kept, values)
+        builders = PostMaker(columns, placed, values).builders(self.name)
+        builders[0].records += len(rows) - len(kept)
+        builders[0].set_aside += Counter({EMPTY: empty, ADVERTS: len(rows) - len(kept) - empty})
+        builders[0].question = unresolved_parents(columns, placed)
+        if builders[0].question and builders[1:]:
+            raise builders[0].question
         report.records += len(failed)
         report.refused += len(failed)
-        if short := [number for number in self.sheet.widths if number not in failed]:
-            self._note(
-                report, f"Row {listed(short)}: The last cells are missing, and count as empty."
-            )
-        self._note(report, *placement.notes, *reader.values.notes())
-        return [*failed.values(), *builders]
 
-    def _check_columns(self) -> None:
-        columns, sheet = self.columns, self.sheet
-        if "text" not in columns and not (columns.collector and "id" in columns.settled):
-            cause = "No column is named like a post's text."
-            if sheet.from_json:
-                what = f"from {sheet.platform} " if sheet.platform else ""
-                cause = (
-                    f"This JSON {what}is in no format that rumorcore knows, and no key is named "
-                    "like a post's text."
-                )
-            raise sheet.ask(cause, "Say which holds the text", "text=NAME")
-        if "parent" in columns and "id" not in columns and "url" not in columns:
-            cause = "Posts name parents, but no column is named like an id."
-            raise sheet.ask(cause, "Say which holds each post's own id", "id=NAME")
-        if pair := columns.unnamed_parents():
-            raise sheet.ask(
-                f"'{pair[1]}' seems to hold each post's parent, as named in '{pair[0]}'.",
-                "Say which hold the id and the parent, or that there is no parent",
-                f'"id={pair[0]}" --column "parent={pair[1]}", or --column parent=',
-            )
+        if short := [number for number in sheet.widths if number not in failed]:
+            self._note(report, f"Row {listed(short)}: The last cells are missing, so are empty.")
+        if spread := next(filter(_SPREAD_REPLY.fullmatch, sheet.header), None):
+            what = f"The replies in columns such as '{spread}' were not read"
+            self._note(report, f"{what}. Export it as JSON.")
+        if holds_verdicts(sheet.header) and "label" not in columns.chosen:
+            self._note(report, "Its column 'label' holds rumorcore's verdicts, and was not read.")
+        if alone := sum(row.source == f"above-{row.id}" for row in placed.rows):
+            what = "Replies whose parent the table does not name, each now in a thread of its own"
+            self._note(report, f"{what}: {alone:,}.")
+        self._note(report, *values.notes())
+        return [*failed.values(), *builders]
 
     def _rows_without_ids(self) -> dict[int, Failure]:
         """A spreadsheet takes an id that starts with a minus, as YouTube's can, for a formula."""

@@ -8,6 +8,8 @@ from typing import Any
 
 from rumorcore.core import limits
 from rumorcore.core.errors import InputError
+from rumorcore.ingest.tables.columns import POSTS
+from rumorcore.ingest.tables.kinds import TableKind
 from rumorcore.ingest.tables.sheet import NumberedCells, Sheet, sheet_of
 
 
@@ -16,7 +18,7 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 
 
 def workbook_sheets(
-    archive: zipfile.ZipFile, chosen: Mapping[str, str]
+    archive: zipfile.ZipFile, chosen: Mapping[str, str], kind: TableKind = POSTS
 ) -> tuple[list[Sheet], list[str]]:
     """The visible sheets that hold anything, and the names of the hidden ones."""
     from openpyxl import load_workbook
@@ -31,9 +33,9 @@ def workbook_sheets(
             contents = {sheet.title: list(_rows(sheet, size)) for sheet in visible}
     except InputError:
         raise
-    except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise
+    except Exception as error:  # openpyxl passes on whatever its XML and zip parsers raise
         raise InputError("The workbook is damaged. Save it again as xlsx or CSV.") from error
-    sheets = [_sheet(name, rows, chosen) for name, rows in contents.items() if rows]
+    sheets = [sheet_of(_grid(rows), chosen, kind, name) for name, rows in contents.items() if rows]
     if not sheets:
         raise InputError("The workbook's visible sheets are empty.")
     return sheets, [sheet.title for sheet in book.worksheets if sheet not in visible]
@@ -67,11 +69,10 @@ def _rows(sheet: Any, size: _Size) -> Iterator[tuple[int, dict[int, str]]]:
             yield number, filled
 
 
-def _sheet(name: str, rows: list[tuple[int, dict[int, str]]], chosen: Mapping[str, str]) -> Sheet:
+def _grid(rows: list[tuple[int, dict[int, str]]]) -> list[NumberedCells]:
     used = sorted({at for _, filled in rows for at in filled})
     limits.CELLS.check(len(used) * len(rows))
-    grid: list[NumberedCells] = [(at, [filled.get(own, "") for own in used]) for at, filled in rows]
-    return sheet_of(grid, chosen, name)
+    return [(at, [filled.get(own, "") for own in used]) for at, filled in rows]
 
 
 def _cell_text(value: Any) -> str:
