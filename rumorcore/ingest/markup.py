@@ -41,7 +41,7 @@ def from_markdown(text: str) -> tuple[str, list[str]]:
             lines = ["> " * quotes + line for line in f"{bullet}{words}".split("\n")]
             shown += ("\n" if bullet else "\n\n") + "\n".join(lines) if words.strip() else ""
             bullet = ""
-    return shown.strip(), [link for link in dict.fromkeys(links) if link not in shown]
+    return shown.strip() or text, [link for link in dict.fromkeys(links) if link not in shown]
 
 
 def _inline(tokens: list[Any], links: list[str]) -> str:

@@ -1,6 +1,7 @@
 """Gathers an export's posts, in any order and with repeats, and sorts them into cascades."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -13,6 +14,7 @@ from rumorcore.core.tree import id_order
 from rumorcore.ingest.report import EARLIER_VERSIONS, EMPTY, RETWEETS, Failure, Report
 
 R = TypeVar("R", bound=Record)
+_MADE_ID = re.compile(r"^(?:\w+-)?[0-9a-f]{16}(?:-\d+)?$")
 _SUBMISSION = "t3_"  # what Reddit puts before a source post's id
 
 
@@ -304,6 +306,8 @@ def _filled_in(copies: list[R]) -> R:
 
 
 def _earliest(thread: list[Post]) -> tuple[float, tuple[int, str]]:
-    """Threads without times tie, and so keep the file's order."""
-    timed = ((p.time.timestamp(), id_order(p.id)) for p in thread if p.time)
-    return min(timed, default=(math.inf, (0, "")))
+    """Threads with no times, and whose ids were made from their content, keep the file's order."""
+    return min(
+        (p.time.timestamp() if p.time else math.inf, id_order(_MADE_ID.sub("", p.id)))
+        for p in thread
+    )

@@ -32,7 +32,7 @@ def settled_order(dates: Iterable[Any]) -> DateOrder | None:
 
 
 class Values:
-    """Parses one file's values. Any of its `dates` can settle the order of day and month for all."""
+    """Parses one file's values. Any of its `dates` can settle the order of day and month."""
 
     def __init__(self, order: DateOrder | None, dates: Iterable[Any]) -> None:
         self._order = order or settled_order(dates)

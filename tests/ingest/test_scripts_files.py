@@ -160,7 +160,7 @@ def test_an_objects_type_tag_is_not_its_value():
 @pytest.mark.parametrize("count", [2, 60])
 def test_neither_a_files_name_nor_its_length_says_whether_it_is_one_thread(name, count):
     rows = "".join(f"demo{at},Words {at}\n" for at in range(count))
-    with pytest.raises(ColumnsError, match="one thread or many.*--column rows=posts"):
+    with pytest.raises(ColumnsError, match=r"one thread or many.*--column rows=posts"):
         read(upload(f"author,text\n{rows}", name))
 
 

@@ -13,10 +13,12 @@ def _columns(**columns: str) -> dict[str, str]:
 
 
 _X_LINK = "https://x.com/{handle}/status/{id}"
-_MCL = _columns(id="id", user="post_owner.id", handle="post_owner.username", name="post_owner.name",
-                time="creation_time", url="mcl_url", card_link="link_attachment.link",
-                card_title="link_attachment.name", card_description="link_attachment.description",
-                thread_replies="statistics.comment_count", reposts="statistics.share_count")  # fmt: skip
+_MCL = _columns(
+    id="id", user="post_owner.id", handle="post_owner.username", name="post_owner.name",
+    time="creation_time", url="mcl_url", card_link="link_attachment.link",
+    card_title="link_attachment.name", card_description="link_attachment.description",
+    thread_replies="statistics.comment_count", reposts="statistics.share_count",
+)  # fmt: skip
 
 COLLECTORS = (
     Collector(
@@ -245,8 +247,8 @@ COLLECTORS = (
         "authorDisplayName publishedAt textDisplay | authorDisplayName publishedAt textOriginal",
     ),
     Collector(
-        "Meta Content Library", "facebook", "id creation_time post_owner.id surface.type surface.id",
-        _MCL, "posts",
+        "Meta Content Library", "facebook",
+        "id creation_time post_owner.id surface.type surface.id", _MCL, "posts",
     ),
     Collector(
         "Meta Content Library", "", "id creation_time post_owner.id post_owner.type", _MCL, "posts",
@@ -281,7 +283,8 @@ COLLECTORS = (
         "comments", mend=habits.channel_in_ids,
     ),
     Collector(
-        "NodeXL", "twitter", "Vertex_1 Vertex_2 Relationship Tweet Imported_ID In-Reply-To_Tweet_ID",
+        "NodeXL", "twitter",
+        "Vertex_1 Vertex_2 Relationship Tweet Imported_ID In-Reply-To_Tweet_ID",
         _columns(id="Imported_ID", parent="In-Reply-To_Tweet_ID", text="Tweet", user="",
                  handle="Vertex_1", time="Tweet_Date_(UTC)", date="", label="",
                  url="Twitter_Page_for_Tweet", links="URLs_in_Tweet", retweeted="Retweet_ID",
@@ -325,7 +328,8 @@ COLLECTORS = (
         "comments", mend=habits.numbered_replies,
     ),
     Collector(
-        "coordination_network_toolkit", "", "message_id user_id username repost_id reply_id message",
+        "coordination_network_toolkit", "",
+        "message_id user_id username repost_id reply_id message",
         _columns(id="message_id", parent="reply_id", links="urls"), "posts",
     ),
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""Kinds of table, such as posts or fact-checks: their fields, and the collectors that write them."""
+"""Kinds of table, such as posts or fact-checks: their fields, and the tools that write them."""
 
 import re
 from collections import defaultdict

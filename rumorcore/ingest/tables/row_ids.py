@@ -1,6 +1,7 @@
 """Makes the ids of a table's rows whole and distinct."""
 
 from collections import Counter
+from itertools import pairwise
 
 from rumorcore.core.errors import InputError
 from rumorcore.core.identity import digest
@@ -19,7 +20,7 @@ def fill_ids(columns: PostColumns, rows: list[Row], kind: str, names_sources: bo
                 f"post-{digest(row.cells.get('source_title'), row.cells.get('source_text'))}"
             )
     elif not names_sources and "parent" not in columns:
-        for above, row in zip(rows, rows[1:], strict=False):
+        for above, row in pairwise(rows):
             row.thread = row.thread or above.thread  # merged cells
 
     by_number, containers = {row.number: row for row in rows}, set(sheet.inside.values())
