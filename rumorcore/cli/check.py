@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -8,12 +7,9 @@ from typer import Argument, Option
 
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say, show
-from rumorcore.core import Claim, Evidence, Prediction, Review, limits
+from rumorcore.core import Claim, Evidence, Prediction, limits
 from rumorcore.core.errors import InputError, RumorcoreError
-from rumorcore.core.fields import to_day
-from rumorcore.core.review import SeparateClaim
 from rumorcore.core.settings import load_settings
-from rumorcore.core.text.claims import offered_claims
 from rumorcore.core.text.terminal import printable
 from rumorcore.evidence.origins import origin_of
 from rumorcore.ingest.articles import read_article
@@ -65,13 +61,7 @@ def check(
     """
     sources = evidence or []
     limits.PASSAGES.check(len(sources))
-    case = Claim(claim=claim, speaker=speaker, evidence=[], as_of=_day(as_of))
-    for part in parts or ():
-        Claim(claim=part, evidence=[])  # an empty or overlong one is refused before any work
-    if chosen := [SeparateClaim(text=part) for part in parts or ()] or (
-        split and offered_claims(claim)
-    ):
-        case = case.replace(review=Review(claims=chosen))
+    case = cases.new_claim(claim, speaker=speaker, as_of=as_of, parts=parts or (), split=split)
     if save:
         cases.guard_case_file(save, case, [*sources, library], overwrite)
     if not sources and not find:
@@ -79,8 +69,6 @@ def check(
 
     for own in [] if parts else cases.claims_of(case):
         say(f"{'Claim' if own.enabled else 'Not checked (--part adds it)'}: {own.text}")
-    if not cases.claims_to_check(case):
-        raise InputError("The post states nothing to check. Word its claim with --part.")
 
     passages = list(_passages(sources, encoding))
     if not passages and not find:
@@ -101,20 +89,11 @@ def check(
             "claim is true. Give an --evidence FILE or LINK."
         )
 
-    claims = cases.claims_to_check(case)
-    with progress("Reading") as shown:
-        predictions = predictor.predict(claims, shown)
-    for own, prediction in zip(claims, predictions, strict=True):
+    for own in cases.claims_to_check(case):
+        with progress("Reading") as shown:
+            prediction = predictor.predict(own, shown)
         show(prediction.to_json() if style == "jsonl" else _table(own, prediction))
     raise typer.Exit(1 if len(passages) < len(sources) else 0)
-
-
-def _day(written: str | None) -> date | None:
-    if written is None:
-        return None
-    if (day := to_day(written)) is None:
-        raise InputError(f"--as-of takes one clear day, such as 2026-03-01, not '{written}'.")
-    return day
 
 
 def _passages(sources: list[str], encoding: str) -> Iterator[Evidence]:

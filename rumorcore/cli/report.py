@@ -7,11 +7,11 @@ from typer import Option
 from rumorcore.cli import options
 from rumorcore.cli.console import say
 from rumorcore.cli.reading import Reading, options_of
-from rumorcore.core import Cascade, Case, Claim, Review
-from rumorcore.core.errors import InputError, OutputError
+from rumorcore.core import Cascade, Case, Review
+from rumorcore.core.errors import OutputError
 from rumorcore.core.outputs import check_output, write_file
+from rumorcore.service.cases import one_case
 
-_NAMED_IDS = 10
 _LISTED_NAMES = 30
 
 
@@ -56,8 +56,10 @@ def report(
     graph_files = {name: graphml / f"{name}.graphml" for name in ("posts", "users") if graphml}
     _check_outputs([out, *filter(None, [claim_review]), *graph_files.values()], files)
     reading = Reading(files, options_of(columns, encoding, date_order))
-    case = _one_case([case for case in reading.cases if case_id in (None, case.id)], case_id)
+    case = one_case(given := list(reading.cases), case_id)
     reading.summarise()
+    for note in [] if case in given else case.notes:
+        say(note)
     if choices := dict.fromkeys(mask or (), True) | dict.fromkeys(keep or (), False):
         case, pseudonyms = _with_names(case, choices), True
 
@@ -91,36 +93,6 @@ def _check_outputs(paths: list[Path], files: list[str]) -> None:
         check_output(path, files)
     if len({path.resolve() for path in paths}) < len(paths):
         raise OutputError("Two outputs have the same name. Give each a name of its own.")
-
-
-def _one_case(cases: list[Case], wanted: str | None) -> Case:
-    """A cascade and a claim given together make one case."""
-    if not cases:
-        raise InputError(f"No case has the id '{wanted}'. `rumorcore convert` lists them.")
-    match sorted(cases, key=lambda case: case.kind):
-        case [only]:
-            return only
-        case [Cascade() as cascade, Claim() as claim]:
-            return _joined(cascade, claim)
-    ids = ", ".join(str(case.id) for case in cases[:_NAMED_IDS])
-    more = ", …" if len(cases) > _NAMED_IDS else ""
-    raise InputError(f"There are {len(cases):,} cases. Choose one with --id: {ids}{more}")
-
-
-def _joined(cascade: Cascade, claim: Claim) -> Cascade:
-    """The claim's evidence replaces the thread's, so the work on passages is the claim's alone."""
-    on_thread, on_claim = cascade.review or Review(), claim.review or Review()
-    leading = on_claim if on_claim.rating or on_claim.conclusion else on_thread
-    work = {
-        "stances": on_thread.stances,
-        "bearings": on_claim.bearings,
-        "quotes": [*on_claim.quotes, *(quote for quote in on_thread.quotes if quote.post)],
-        "claims": on_claim.claims,
-        "names": on_thread.names | on_claim.names,
-    }
-    return cascade.with_claim(claim).replace(
-        as_of=claim.as_of or cascade.as_of, review=leading.model_copy(update=work)
-    )
 
 
 def _with_names(case: Case, choices: dict[str, bool]) -> Case:

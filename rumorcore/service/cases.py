@@ -9,11 +9,79 @@ from pydantic import ValidationError
 
 from rumorcore.core import Cascade, Case, Claim, Review
 from rumorcore.core.errors import InputError, LimitError
+from rumorcore.core.fields import to_day
+from rumorcore.core.judgements import judgements_of, with_judgements
 from rumorcore.core.outputs import Inputs, guard_outputs, write_file, writing
 from rumorcore.core.review import ReviewedBearing, SeparateClaim
 from rumorcore.core.text.claims import offered_claims
+from rumorcore.core.text.wording import counted
 from rumorcore.desk import Collection, Desk, DeskError, Item, Saved, copies, edits
 from rumorcore.desk.json_lines import export_lines, parse_lines
+
+_NAMED_IDS = 10
+
+
+def new_claim(
+    wording: str,
+    *,
+    speaker: str | None = None,
+    as_of: str | None = None,
+    parts: Sequence[str] = (),
+    split: bool = False,
+) -> Claim:
+    """A typed claim or post, with no evidence yet. One that states nothing is refused.
+
+    Args:
+        wording: The statement, or a whole post.
+        speaker: Who made it.
+        as_of: The day at which it is judged, as typed.
+        parts: The post's claims in the user's own words, in place of those that are offered.
+        split: Whether to keep the offered claims with the case, even if only one is ticked.
+    """
+    if as_of is not None and to_day(as_of) is None:
+        raise InputError(f"--as-of takes one clear day, such as 2026-03-01, not '{as_of}'.")
+    case = Claim(claim=wording, speaker=speaker, evidence=[], as_of=to_day(as_of))
+    claims = [SeparateClaim(text=Claim(claim=part, evidence=[]).claim) for part in parts]
+    if claims := claims or (offered_claims(wording) if split else []):
+        case = case.replace(review=Review(claims=claims))
+    if not claims_to_check(case):
+        raise InputError("The post states nothing to check. Word its claim with --part.")
+    return case
+
+
+def one_case(cases: Iterable[Case], case_id: str | None = None) -> Case:
+    """The only case, or the one with this id. A thread and a claim together make one case."""
+    cases = [case for case in cases if case_id in (None, case.id)]
+    match sorted(cases, key=lambda case: case.kind):
+        case []:
+            raise InputError(f"No case has the id '{case_id}'. `rumorcore convert` lists them.")
+        case [only]:
+            return only
+        case [Cascade() as thread, Claim() as claim]:
+            return _with_claim(thread, claim)
+    ids = ", ".join(str(case.id) for case in cases[:_NAMED_IDS])
+    more = ", …" if len(cases) > _NAMED_IDS else ""
+    raise InputError(f"There are {len(cases):,} cases. Choose one with --id: {ids}{more}")
+
+
+def _with_claim(thread: Cascade, claim: Claim) -> Cascade:
+    """The thread, with the claim's wording and evidence. Where both judged, the claim's holds."""
+    case = thread.replace(review=None).with_claim(claim)
+    case = case.replace(as_of=claim.as_of or case.as_of, pictures=case.pictures + claim.pictures)
+    if not (thread.review or claim.review):
+        return case
+    on_thread, on_claim = edits.review_of(thread), edits.review_of(claim)
+    both = judgements_of(on_claim, claim.material) + judgements_of(on_thread, thread.material)
+    leading = on_claim if on_claim.has_finding or not thread.review else on_thread
+    review = leading.model_copy(update={"names": on_thread.names | on_claim.names})
+    review = with_judgements(review, both, case.material)
+    case = case.replace(review=review)
+    if (count := len(review.lapsed) - len(on_thread.lapsed) - len(on_claim.lapsed)) > 0:
+        case.notes.append(
+            f"Left out {counted(count, 'judgement')} of the thread's review, since the claim's "
+            "wording, evidence and review take the place of the thread's."
+        )
+    return case
 
 
 def open_case(desk: Desk, item: Item) -> Saved:

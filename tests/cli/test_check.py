@@ -48,6 +48,8 @@ def test_only_a_posts_statements_start_ticked():
     [
         ([" ", "--evidence", "story.txt"], "claim is empty"),
         ([CLAIM], "no evidence"),
+        ([CLAIM, "--evidence", "story.txt", "--part", " "], "claim is empty"),
+        (["Who knew? Share this!", "--evidence", "story.txt", "--split"], "nothing to check"),
         ([CLAIM, "--evidence", "absent.html"], "absent.html"),
         ([CLAIM, "--evidence", "reviewed.json"], "saved case"),
         ([CLAIM, "--evidence", "story.txt", "--as-of", "03/04/2026"], "--as-of"),

@@ -40,6 +40,17 @@ def test_a_claim_with_no_evidence_converts_but_cannot_be_predicted(cli, tmp_path
     assert [path.name for path in tmp_path.iterdir()] == ["bare.json"]
 
 
+def test_convert_keeps_a_reviews_good_entries_and_names_what_it_leaves_out(cli, tmp_path):
+    posts = [{"id": 1, "text": "It fell", "time": "2026"}]
+    posts += [{"id": at, "parent": 1, "text": "No"} for at in (2, 3)]
+    review = {"rating": "flase", "stances": {"2": "deny", "3": "suport"}}
+    (path := tmp_path / "a.json").write_text(json.dumps({"posts": posts, "review": review}))
+    run = cli("convert", path)
+    case = json.loads(run.out)
+    assert case["review"]["stances"] == {"2": "deny"} and "time" not in case["posts"][0]
+    assert all(named in run.err for named in ("flase", "suport", "'2026' is not a date"))
+
+
 def test_one_bad_line_is_named_and_gives_exit_code_1(cli, tmp_path):
     (tmp_path / "many.jsonl").write_text(f"{tree([]).to_json()}\n{{oops\n{tree([0]).to_json()}\n")
     code, out, err = cli("convert", tmp_path / "many.jsonl")

@@ -53,7 +53,7 @@ def test_a_bad_item_is_a_warning_and_no_item_is_an_error(tmp_path, claim):
 def test_cases_have_their_fields_and_are_immutable():
     thread, claim = rumorcore.read(STORED / "thread.json", STORED / "claim.json")
     source, user, passage = thread.posts[0], thread.users[0], claim.evidence[0]
-    assert (thread.version, thread.id, thread.label, thread.event) == (1, "ferry", "false", "storm")
+    assert (thread.version, thread.id, thread.label, thread.event) == (2, "ferry", "false", "storm")
     assert (thread.platform, thread.unseen_replies) == ("twitter", 2)
     assert (thread.claim, list(thread.follows)) == ("The night ferry has sunk", [("b", "a")])
     assert (source.id, source.parent, source.user, source.missing) == ("1", None, "a", False)

@@ -135,3 +135,20 @@ def test_saving_a_check_again_loses_nothing(tmp_path):
         cases.save_case_file(path, POST)
     cases.save_case_file(path, POST, overwrite=True)
     assert list(read(path)) == [POST]
+
+
+def test_a_thread_and_a_claim_join_with_each_judgement_on_its_own_wording():
+    thread = edits.with_stance(edits.with_review(THREAD, rating="true"), "1", "deny")
+    claim = edits.with_bearing(ZOO.replace(claim="The zoo has not closed."), 0, "supports")
+    case = cases.one_case([claim, thread])
+    review = case.review
+    assert (review.rating, review.bearings, review.stances) == (
+        None,
+        {0: "supports"},
+        {"1": "deny"},
+    )
+    assert [own.value for own in review.lapsed] == ["true"] and "1 judgement" in case.notes[0]
+    assert cases.one_case([thread, ZOO.replace(claim=thread.text)]).review.rating == "true"
+
+    split = cases.with_bearing(POST, 0, "refutes", "The zoo has closed.")
+    assert cases.one_case([THREAD, split]).review.claim_bearings == split.review.claim_bearings
