@@ -2,18 +2,18 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 from typer import Option
 
+from rumorcore import __version__
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import Reading, options_of
 from rumorcore.core.errors import InputError
-from rumorcore.core.outputs import check_output
+from rumorcore.core.outputs import guard_outputs
 from rumorcore.ingest import Failure
 
 
@@ -50,14 +50,13 @@ def predict(
         raise InputError("Give --workers or --scheduler, not both.")
     if out and chosen == "table":
         raise InputError("A table is for the screen. With --out, give --format jsonl or csv.")
-    if out:
-        check_output(out, [*files, *(models or ()), nli_model])
+    guard_outputs([out], [*files, *(models or ()), nli_model], overwrite=overwrite)
     read_options = options_of(columns, encoding, date_order)
     reading = Reading(files, read_options)
 
     from rumorcore.cli.prediction_lines import Lines
     from rumorcore.verify.batch import cluster
-    from rumorcore.verify.batch.resume import after_rows, content_of, resumable
+    from rumorcore.verify.batch.resume import after_rows, resumable
     from rumorcore.verify.batch.streams import Item, predict_stream
     from rumorcore.verify.predictor import Predictor
 
@@ -68,10 +67,9 @@ def predict(
         write: Callable[[str], None] = partial(show, end="")
         header, done = lines.header, 0
         if out:
-            contents = [content_of(file) for file in files]
-            job: list[object] = [contents, asdict(read_options), chosen, header]
-            job += [predictor.versions(predictor.models), nli_model, version("rumorcore")]
-            rows = stack.enter_context(resumable(out, job, overwrite))
+            versions = [__version__, predictor.versions(predictor.models), nli_model]
+            job = [asdict(read_options), chosen, header, versions]
+            rows = stack.enter_context(resumable(out, files, job, overwrite))
             write = rows.write
             if rows.lines:
                 header, done = "", rows.lines - header.count("\n")

@@ -32,13 +32,14 @@ def guard_outputs(paths: Iterable[Path | None], inputs: Inputs = (), *, overwrit
     inputs, seen = list(inputs), set()
     for path in filter(None, paths):
         check_output(path, inputs)
-        _check_replaceable(path, overwrite)
+        check_replaceable(path, overwrite)
         if path.resolve() in seen and not is_stream(path):
             raise OutputError(f"{path} is named for two outputs. Give each a name of its own.")
         seen.add(path.resolve())
 
 
-def _check_replaceable(path: Path, overwrite: bool) -> None:
+def check_replaceable(path: Path, overwrite: bool) -> None:
+    """Refuse to replace a file without `overwrite`, or a database at all."""
     if not path.is_file():
         return
     with write_errors(path), path.open("rb") as file:
@@ -71,7 +72,7 @@ def writing(path: Path, inputs: Inputs = (), *, overwrite: bool = True) -> Itera
             try:
                 with temporary.open("wb") as file:
                     yield file
-                _check_replaceable(path, overwrite)  # it may have appeared during the work
+                check_replaceable(path, overwrite)  # it may have appeared during the work
                 move_into_place(temporary, path)
             finally:
                 temporary.unlink(missing_ok=True)

@@ -7,15 +7,20 @@ import os
 import re
 import signal
 import subprocess
+from contextlib import closing
 
 import pytest
 
+from rumorcore import examples
+from rumorcore.core.errors import OutputError
 from rumorcore.core.outputs import cannot_write, locked
+from rumorcore.desk import Desk
 from rumorcore.training.task import Task
-from rumorcore.verify.batch.resume import RowFile
+from rumorcore.verify.batch.resume import RowFile, resumable
 from tests.support.cases import labelled_threads, tree, write_lines
 
 QUICK = ["--model", "rvnn-td"]
+THREAD = examples.FOLDER / "bridge.json"
 
 
 @pytest.fixture
@@ -83,6 +88,37 @@ def test_an_old_file_stays_until_the_new_one_is_whole(cli, folder, stopped, tmp_
     stopped("--out", out, "--overwrite")
     assert out.read_text() == "earlier\n"
     assert "Resuming" in cli("predict", folder, *QUICK, "--out", out, "--overwrite").err
+
+
+def test_a_file_that_appears_during_a_run_is_not_replaced(tmp_path):
+    with (
+        pytest.raises(OutputError, match="--overwrite"),
+        resumable(out := tmp_path / "a", [], 0) as rows,
+    ):
+        rows.write("A row\n")
+        out.write_text("Notes")
+    assert out.read_text() == "Notes"
+
+
+@pytest.mark.parametrize(
+    "verb",
+    [
+        ["predict", THREAD, "--out"],
+        ["check", "It fell.", "--evidence", THREAD, "--save"],
+        ["desk", "export", "--out"],
+    ],
+    ids=lambda verb: f"{verb[0]} {verb[-1]}",
+)
+def test_no_command_replaces_a_file_unasked_or_a_desk_at_all(cli, tmp_path, monkeypatch, verb):
+    monkeypatch.chdir(tmp_path)
+    (notes := tmp_path / "notes.json").write_text("My notes")
+    with closing(Desk("desk.sqlite")) as desk:
+        desk.add(tree([0]))
+    unasked, asked = cli(*verb, notes), cli(*verb, "desk.sqlite", "--overwrite")
+    assert (unasked.code, notes.read_text()) == (2, "My notes") and "--overwrite" in unasked.err
+    assert asked.code == 2 and "is a database" in asked.err
+    with closing(desk):
+        assert list(desk) == [tree([0])]
 
 
 @pytest.mark.parametrize("name", ["b.jsonl", "new.jsonl"])

@@ -10,7 +10,14 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from rumorcore.core.errors import OutputError
-from rumorcore.core.outputs import files_in, is_stream, locked, move_into_place, write_errors
+from rumorcore.core.outputs import (
+    check_replaceable,
+    files_in,
+    is_stream,
+    locked,
+    move_into_place,
+    write_errors,
+)
 from rumorcore.ingest import Failure
 from rumorcore.verify.batch.streams import Item, readable
 from rumorcore.verify.predictor import Predictor
@@ -35,15 +42,19 @@ class RowFile:
 
 
 @contextmanager
-def resumable(path: Path, job: Any, overwrite: bool = False) -> Iterator[RowFile]:
+def resumable(
+    path: Path, sources: Iterable[str], job: Any, overwrite: bool = False
+) -> Iterator[RowFile]:
     """Rows go to PATH.KEY.partial, which becomes `path` if the block ends well.
 
-    `job` is all that decides the rows, as JSON. Only the same job goes on with that file.
+    `job` is all but `sources` that decides the rows, as JSON. Only the same job, on sources with
+    the same content, goes on with that file.
     """
     if is_stream(path):
         with _opened(path, "wb") as stream:
             yield RowFile(stream, path, 0)
         return
+    job = [job, *map(_content_of, sources)]
     key = hashlib.sha256(json.dumps(job, default=str).encode()).hexdigest()[:_KEY_LENGTH]
     real = path.resolve()
     partial = real.with_name(f"{real.name}.{key}.partial")
@@ -60,11 +71,12 @@ def resumable(path: Path, job: Any, overwrite: bool = False) -> Iterator[RowFile
             if not (rows and rows.lines) and not lines:
                 partial.unlink(missing_ok=True)
         if rows.lines:
+            check_replaceable(path, overwrite)  # it may have appeared during the work
             with write_errors(path):
                 move_into_place(partial, path)
 
 
-def content_of(source: str) -> Any:
+def _content_of(source: str) -> Any:
     """Digests of a file, or of the files in a folder.
 
     A link or a pipe may give other posts the next time, so its value never repeats.
@@ -91,8 +103,7 @@ def after_rows(predictor: Predictor, items: Iterable[Item], rows: int) -> Iterat
 def _clear_the_way(path: Path, partial: Path, overwrite: bool) -> None:
     pattern = f"{glob.escape(path.resolve().name)}.{'[0-9a-f]' * _KEY_LENGTH}.partial"
     others = [file for file in partial.parent.glob(pattern) if file != partial]
-    if not overwrite and path.exists() and path.stat().st_size:
-        raise OutputError(f"{path} already exists. Choose another name, or give --overwrite.")
+    check_replaceable(path, overwrite)
     if not overwrite and others:
         raise OutputError(
             f"{others[0]} holds the rows of an unfinished run with other models or options, or "
