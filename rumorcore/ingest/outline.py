@@ -33,7 +33,7 @@ def read_outline(text: str) -> Cascade:
     if len(stamps := _STAMPED.findall(text)) > 1 and not first.startswith("@"):
         raise InputError(
             f"This looks like a chat, but not one that rumorcore knows: a line starts "
-            f"'{stamps[0]}'. Export it as JSON or as a table, or write one post a line without "
+            f"'{stamps[-1]}'. Export it as JSON or as a table, or write one post a line without "
             "its time."
         )
     posts: list[Post] = []

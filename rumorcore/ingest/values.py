@@ -40,7 +40,7 @@ class Values:
 
     def time(self, value: Any, place: str) -> datetime | None:
         try:
-            return to_time(value, self._order)
+            return to_time(value.strip('"') if isinstance(value, str) else value, self._order)
         except InputError as error:
             if error.remedy:
                 raise

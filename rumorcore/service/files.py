@@ -144,8 +144,6 @@ class Intake:
 
     def joins(self, other: "Intake") -> bool:
         """Whether reading both sets of files together gives a thread that neither gives alone."""
-        if not self.cases or not other.cases:
-            return False
         return not _threads(other.adding(self.uploads)) <= _threads(self) | _threads(other)
 
     @cached_property

@@ -1,6 +1,7 @@
 """Invented files in the shapes that other people's collectors write."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from tests.support.cases import START, imported, shape, upload
 
 FOLDER = Path(__file__).parent / "files" / "collectors"
 FERRY = "The Exampleton ferry sank at dawn & nobody is reporting it"
+BRIDGE = "The harbour bridge has collapsed"
 LIST = "Facts:\n\nbridge closed\ntwo hurt\n\nUpdate\n\nit fell\n\nwrong see here"
 
 # Each thread as `shape` writes it, with the ids cut to their last characters.
@@ -46,9 +48,38 @@ THREADS = {
     "yt-downloader.jsonl": ("youtube", 3, ["?*(Ug1(1.a))"]),
     "bsky-quotes.json": ("bluesky", 1, ["q"]),
     "bsky-getposts.json": ("bluesky", 1, ["q"]),
+    "4cat-bluesky.csv": ("bluesky", 1, ["1(2(3))"]),
+    "4cat-threads.csv": ("threads", 1, ["1", "2"]),
+    "4chan.json": ("4chan", 1, ["1(2)"]),
+    "bluesky-display-name.csv": ("bluesky", 1, ["1", "2", "3"]),
+    "brandwatch.csv": ("twitter", 1, ["1(2(3))"]),
+    "comments-keyed-by-id.json": (None, 2, ["p1(c2 c3)"]),
+    "crowdtangle.csv": ("facebook", 1, ["1", "2"]),
+    "discord.csv": ("discord", 1, ["*(* *)"]),
+    "discord.json": ("discord", 1, ["1(2)", "3"]),
+    "exportcomments.csv": (None, 3, ["?*(1(1-1) 2)"]),
+    "facepager.csv": ("facebook", 1, ["2(5)", "3(7)"]),
+    "meltwater.csv": ("twitter", 19, ["1900000000000000101", "1900000000000000102"]),
+    "messenger.json": ("messenger", 1, ["*(* *)"]),
+    "meta-content-library.csv": ("facebook", 1, ["1", "2", "3"]),
+    "nodexl-edges.csv": ("twitter", 1, ["1(2)", "3"]),
+    "slack.json": ("slack", 1, ["1(2)", "3"]),
+    "telepathy-replies.csv": ("telegram", 3, ["?11(501 502)", "?14(503)"]),
+    "whatsapp-arabic.txt": ("whatsapp", 1, ["*(* *)"]),
+    "whatsapp-day-periods.txt": ("whatsapp", 1, ["*(*)"]),
+    "whatsapp-title-line.txt": ("whatsapp", 1, ["*(*)"]),
+    "zeeschuimer-threads.ndjson": ("threads", 1, ["1", "2"]),
     "utf16-with-mark.csv": (None, 1, ["1(2)"]),
 }
-WITHOUT_AUTHORS_OR_TIMES = ("no-authors", "v2-", "utf16", "reddit-raw", "yt-downloader")
+WITHOUT_AUTHORS_OR_TIMES = (
+    "no-authors",
+    "v2-",
+    "utf16",
+    "reddit-raw",
+    "yt-downloader",
+    "facep",
+    "4ch",
+)
 
 
 def files(names):
@@ -108,6 +139,10 @@ def test_the_source_is_as_its_author_wrote_it(name):
         ("youtube-comment-threads.json", 3, "It isn't true\nI am on board"),
         ("youtube-data-tools.csv", 3, "It isn't true\nI am on board"),
         ("v2-edit.json", 0, "Bridge down"),
+        ("brandwatch.csv", 0, BRIDGE),
+        ("whatsapp-title-line.txt", 0, f"{BRIDGE}\nPass it on"),
+        ("messenger.json", 0, "Le pont a cédé"),
+        ("4chan.json", 1, "It didn't"),
         ("masto-list.json", 0, LIST),
         ("masto-poll.json", 0, "Is it true?\n\nBridge fell\nHoax"),
         ("masto-quote.json", 0, "The bridge is down"),
@@ -126,6 +161,7 @@ def test_markup_leaves_the_words_whole(name, at, text):
             0,
             ("link", "", "https://news.example/a?id=1&region=uk&section=2&times=3"),
         ),
+        ("crowdtangle.csv", 0, ("media", BRIDGE, None)),
         ("reddit-gallery.json", 0, ("media", "Taken this morning", None)),
         ("masto-list.json", 0, ("link", "", "https://news.example/debunk")),
         ("masto-quote.json", 0, ("quote", "BRIDGE COLLAPSE\n\nPhoto\nBridge falls", None)),
@@ -144,6 +180,7 @@ def test_what_a_post_links_quotes_and_shows_stays_with_it(name, at, attachment):
         ("twitter-web-exporter.csv", "Retweets"),
         ("twitter-web-exporter.json", "Retweets"),
         ("zeeschuimer-x-ad-and-note.ndjson", "Adverts"),
+        ("brandwatch.csv", "Retweets"),
         ("telegram-result.json", "Notices"),
         ("whatsapp-android.txt", "Notices"),
         ("v2-edit.json", "Earlier versions of edited posts"),
@@ -209,3 +246,58 @@ def test_an_envelope_is_believed_over_what_its_item_resembles():
     assert read(upload(line))[0].platform == "imgur"
     with pytest.raises(InputError, match="JSON from imgur"):
         read(upload(line | {"data": {"id": "7", "blurb": "A picture"}}))
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("facepager.csv", "Records that hold no post set aside: 3."),
+        ("nodexl-edges.csv", "Duplicates merged: 1."),
+        ("whatsapp-title-line.txt", "Skipped the text above the first message: 'Chat with the"),
+    ],
+)
+def test_what_was_left_out_is_reported(name, line):
+    assert line in "\n".join(read(*files(name)).notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "link"),
+    [
+        ("facepager.csv", "https://www.facebook.com/700/posts/101"),
+        ("meta-content-library.csv", "/content-library/dataset/1/post/900000000000101/"),
+        ("nodexl-edges.csv", "https://twitter.com/#!/demo_alerts/status/1900000000000000101"),
+        ("zeeschuimer-threads.ndjson", "https://www.threads.com/@demo_alerts/post/Demo1"),
+    ],
+)
+def test_a_post_links_to_its_own_platform(name, link):
+    assert first(name).source.url.endswith(link)
+
+
+@pytest.mark.parametrize(
+    ("name", "times"),
+    [
+        ("whatsapp-arabic.txt", ["21 21:00", "21 21:05", "22 08:10"]),
+        ("whatsapp-day-periods.txt", ["21 21:00", "22 08:05"]),
+        ("meltwater.csv", ["21 09:01"]),
+    ],
+)
+def test_a_twelve_hour_clock_reads_in_any_language(name, times):
+    assert [f"{post.time:%d %H:%M}" for post in first(name).posts] == times
+
+
+def test_a_link_card_keeps_its_words():
+    words = "The ferry is free all week\nNo tickets are needed until Sunday"
+    card = ("link", words, "https://news.example/ferry")
+    assert attached(read(*files("crowdtangle.csv"))[1].source) == [card]
+
+
+def test_xs_archive_gives_long_posts_whole_or_says_that_they_are_cut(tmp_path):
+    folder = FOLDER / "x-archive"
+    zipped = shutil.make_archive(tmp_path / "archive", "zip", folder)
+    for sources in ([folder], [zipped], sorted((folder / "data").iterdir())):
+        (cascade,) = cases = read(*sources)
+        assert cascade.text.endswith("The story is false: the bridge is open.")
+        assert cascade.account_names() == {"701": "demo_walker"}
+        assert "Retweets set aside: 1." in cases.notes
+    with pytest.warns(UserWarning, match="1 long post cut short"):
+        read(folder / "data" / "tweets.js")

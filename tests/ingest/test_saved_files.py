@@ -89,7 +89,7 @@ def test_a_question_carries_its_remedy_as_data(name, cause, setting):
 def test_an_answer_settles_its_question():
     (cascade,), _ = saved("half.csv", columns={"id": "Ref", "parent": "Answers"})
     assert shape(cascade) == "A1(A2(A7) A3(A4(A5)) A6)"
-    (flat,), _ = saved("half.csv", columns={"parent": "", "rows": "thread"})
+    (flat,), _ = saved("half.csv", columns={"parent": "", "time": "", "rows": "thread"})
     assert max(flat.depths()) == 1
     (dated,), _ = saved("date-order.json", date_order="dmy")
     assert (dated.source.time.day, dated.source.time.month) == (2, 1)
@@ -101,7 +101,7 @@ def test_each_file_can_have_its_own_columns():
         Upload(
             name,
             (FOLDER / name).read_bytes(),
-            Options({"text": text, "parent": "", "rows": "thread"}),
+            Options({"text": text, "parent": "", "time": "", "rows": "thread"}),
         )
         for name, text in texts.items()
     ]

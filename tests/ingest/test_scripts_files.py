@@ -248,6 +248,8 @@ def test_a_zone_and_a_profile_in_cells_of_their_own_are_read():
         "[13.03.26, 21:05:00] ",
         "[21:05, 13/03/2026] ",
         "13-03-26 21:05:00: ",
+        "13.03.26, 9:05 abends - ",
+        "۲۰۲۶/۳/۱۳،\u200f ۲۱:۰۵ - ",
     ],
 )
 def test_whatsapp_reads_alike_from_any_phone(start):
@@ -260,6 +262,15 @@ def test_whatsapp_reads_alike_from_any_phone(start):
     said = [(post.user, post.text, len(post.attachments)) for post in cascade.posts]
     assert said == [("Demo A", "It fell", 0), ("Demo B", "news.example (the source)", 1)]
     assert cascade.source.time == START.replace(day=13, hour=21, minute=5)
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["13 March 2026, 9:05 PM, Demo A : ", "21:05\tDemo A\t", "Demo A, [13.03.2026 21:05]\n"],
+)
+def test_a_chat_of_another_app_is_never_an_outline(start):
+    with pytest.raises(InputError, match="looks like a chat"):
+        read(upload(f"Saved on Friday\n{start}It fell\n{start}No\n"))
 
 
 def test_a_typed_thread_that_starts_with_a_time_is_no_chat():

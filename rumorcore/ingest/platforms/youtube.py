@@ -2,7 +2,7 @@
 
 from rumorcore.core import Post, User
 from rumorcore.ingest.json_shapes import Json
-from rumorcore.ingest.markup import from_youtube
+from rumorcore.ingest.markup import from_html
 from rumorcore.ingest.thread_builder import ThreadBuilder
 
 
@@ -40,7 +40,7 @@ def _add_comment(
     post = Post(
         id=comment["id"],
         parent=snippet.get("parentId"),
-        text=snippet.get("textOriginal") or from_youtube(snippet["textDisplay"]),
+        text=snippet.get("textOriginal") or from_html(snippet["textDisplay"]),
         user=_author(channel, snippet.get("authorDisplayName"), builder),
         time=snippet.get("publishedAt"),
         url=video and _link(video, comment["id"]),
@@ -54,7 +54,7 @@ def _add_video(video: Json, builder: ThreadBuilder) -> None:
     video_id = video_id["videoId"] if isinstance(video_id, dict) else video_id
     post = Post(
         id=video_id,
-        text=from_youtube(f"{snippet['title']}\n\n{snippet.get('description') or ''}".strip()),
+        text=from_html(f"{snippet['title']}\n\n{snippet.get('description') or ''}".strip()),
         user=_author(snippet.get("channelId"), snippet.get("channelTitle"), builder),
         time=snippet.get("publishedAt"),
         url=_link(video_id),
@@ -86,7 +86,7 @@ def collect_info(info: Json, builder: ThreadBuilder) -> None:
             post = Post(
                 id=comment_id,
                 parent=None if comment.get("parent") == "root" else comment.get("parent"),
-                text=comment.get("text") or from_youtube(comment.get("html") or ""),
+                text=comment.get("text") or from_html(comment.get("html") or ""),
                 user=_author(comment.get("author_id"), comment.get("author"), builder),
                 time=comment.get("timestamp"),
                 url=_link(source.id, comment_id) if builder.platform == "youtube" else None,

@@ -63,7 +63,7 @@ COLLECTORS = (
         "posts",
     ),
     Collector(
-        "4CAT", "tiktok", "id thread_id body post_id is_comment_on_comment",
+        "4CAT", "tiktok", "id thread_id body post_id post_body is_comment_on_comment",
         _columns(id="id", parent="thread_id", thread="post_id", user="", handle="author", url="",
                  source_text="post_body", source_url="post_url", replies="replies"),
         "comments",
@@ -228,9 +228,10 @@ COLLECTORS = (
         "comments",
     ),
     Collector(
-        "PRAW or Pushshift", "reddit", "id link_id parent_id body | id link_id subreddit body",
+        "PRAW or Pushshift", "reddit", "id link_id parent_id body",
         _columns(id="id", text="body selftext"), "posts",
     ),
+    Collector("PRAW or Pushshift", "reddit", "id link_id subreddit body", _columns(id="id")),
     Collector(
         "PRAW or Pushshift", "reddit",
         "id title selftext subreddit | id title selftext created_utc"
@@ -318,6 +319,14 @@ COLLECTORS = (
     Collector(
         "DiscordChatExporter", "discord", "AuthorID Author Date Content Attachments",
         _columns(user="AuthorID", handle="Author", media="Attachments"), "thread",
+    ),
+    Collector(
+        "Slack", "slack", "type ts user text client_msg_id | type ts user text thread_ts",
+        _columns(id="ts", thread="thread_ts", time="ts", name="user_profile.real_name"), "posts",
+    ),
+    Collector(
+        "4chan's API", "4chan", "no resto now time com",
+        _columns(id="no", parent="resto", title="sub", text="com", media="filename"), "posts",
     ),
     Collector(
         "ExportComments", "",

@@ -24,16 +24,16 @@ USUAL_NAMES = {
     "title": "title post_title submission_title video_title",
     "user": "comment_author reply_author user_id user_did author_id author_did author_channel_id "
     "user author account poster posted_by commenter sender user_id_str from_user_id sender_id "
-    "from_id",
+    "from_id owner.id",
     "handle": "handle user_handle user_screen_name author_username author_handle screen_name "
-    "user_username username from_user_name",
+    "user_username username from_user_name owner.username",
     "name": "user_display_name author_name display_name author_display_name author_fullname "
     "author_full author user account from.name sender_name",
     "time": "comment_created_utc comment_created_at comment_published_at comment_time comment_date "
     "unix_timestamp time timestamp_utc created_utc created_at timestamp datetime date_time date "
     "created posted posted_at published published_at create_time created_time local_time "
     "comment_timestamp post_created publish_date published_date date_posted creation_time "
-    "updated_at",
+    "date_created updated_at",
     "date": "date",
     "zone": "timezone",
     "url": f"comment_url url permalink link {_POST_LINKS} status_url source_url",

@@ -29,9 +29,11 @@ class ColumnMap:
         self._usual = kind.usual_columns(sheet.header)
         for field, name in chosen.items():
             self._take_chosen(field, name)
+        given_away = {at for own in self.found.values() for at in own}
         for field, names in self.collector.columns.items() if self.collector else ():
             places = (column_named(sheet.header, name) for name in names.split())
-            free = [at for at in places if at is not None and not self._is_taken(at)]
+            # A collector can use one column twice, but not one that the user has given away.
+            free = [at for at in places if at is not None and at not in given_away]
             if field not in self.settled and (free or not names):
                 self._take(field, *dict.fromkeys(free))
                 self.settled.add(field)

@@ -1,5 +1,6 @@
 """Makes posts of a table's rows, once each row has its place."""
 
+from functools import partial
 from typing import Any
 
 from rumorcore.core import Attachment, Post, User
@@ -29,9 +30,11 @@ class PostMaker:
     def __init__(self, columns: PostColumns, placed: Placed, values: Values) -> None:
         self._columns, self._placed, self._values = columns, placed, values
         self._texts: dict[str, str] = {}
+        is_html = not placed.platform and markup.are_html(columns.column("text"))
+        shown = markup.from_html if is_html else partial(as_shown, platform=placed.platform)
         for row in placed.rows:
-            for field in row.cells.keys() & _TEXTS if placed.platform else ():
-                row.cells[field] = as_shown(row.cells[field], placed.platform)
+            for field in row.cells.keys() & _TEXTS if placed.platform or is_html else ():
+                row.cells[field] = shown(row.cells[field])
             text = row.cells.get("text", "")
             self._texts[row.id] = max(self._texts.get(row.id, ""), text, key=len)
         self._kept = self._columns_to_keep()

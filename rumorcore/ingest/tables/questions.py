@@ -5,11 +5,13 @@ A field that the user or a collector has settled is never doubted.
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 from rumorcore.core.errors import ColumnsError
 from rumorcore.core.fields import is_blank
+from rumorcore.ingest.tables.columns import POSTS
 from rumorcore.ingest.tables.ids import NO_PARENT, is_platform_id, is_serial_number, linked_id
+from rumorcore.ingest.tables.kinds import bare_name
 from rumorcore.ingest.tables.placing import Placed
 from rumorcore.ingest.tables.post_columns import PostColumns
 
@@ -17,6 +19,11 @@ _CELLS_TRIED = 200
 _KEYS_TRIED = 30
 # Four words, or eight characters of a script that is written without spaces.
 _PROSE = re.compile(r"(?![\[{])(?:(?:\S*[^\W\d]\S*\s+){3}\S|.*?[\u0e00-\u0eff\u3040-\u9fff]{8})")
+_MOMENT = re.compile(
+    r"""["']?(?:\d{4}[/.-]\d\d?[/.-]\d\d?\b|\d\d?[/.-]\w{1,3}[/.-]\d{2,4}\b"""
+    r"""|\w{3} \w{3} \d\d \d\d:)"""
+)
+_PREFIX = re.compile(r"^(?:at://.*/|t[13]_)")
 _CUT = re.compile(r"(?:…|\.\.\.).{0,30}$")
 
 
@@ -34,9 +41,12 @@ def questions(columns: PostColumns) -> Iterator[ColumnsError]:
     if "parent" in columns and "id" not in columns and "url" not in columns:
         cause = f"'{columns.name('parent')}' names parents, but no column is named like an id."
         yield sheet.ask(cause, "Say which holds each post's own id", "id=NAME")
+    if not collector and "text" not in columns.settled:
+        yield from _altered_export(columns)
     if not (collector and collector.rows):
         for test in (_links_to_rows, _links_to_threads, _threads_by_author, _texts, _doubled_texts):
             yield from test(columns)
+        yield from _times(columns)
 
 
 def unresolved_parents(columns: PostColumns, placed: Placed) -> ColumnsError | None:
@@ -63,6 +73,20 @@ def unresolved_parents(columns: PostColumns, placed: Placed) -> ColumnsError | N
     )
 
 
+def _altered_export(columns: PostColumns) -> Iterator[ColumnsError]:
+    """A collector's signature less one column, where the rest is more than common names."""
+    header = set(map(bare_name, columns.sheet.header))
+    for collector, signs in columns.kind.signatures:
+        missing = signs - header
+        if len(missing) == 1 and len(signs) > 4 and not all(map(POSTS.field_named, signs & header)):
+            name = next(own for own in collector.signs.split() if bare_name(own) in missing)
+            yield columns.sheet.ask(
+                f"It is like what {collector.name} writes, but has no column '{name}'.",
+                "Put that column back, or check the other columns and say which holds the text",
+                f'"text={columns.name("text")}"',
+            )
+
+
 def _links_to_rows(columns: PostColumns) -> Iterator[ColumnsError]:
     if "parent" in columns.settled or any(columns.column("parent")):
         return
@@ -86,7 +110,7 @@ def _links_to_rows(columns: PostColumns) -> Iterator[ColumnsError]:
 
 
 def _short_id(cell: str) -> str:
-    return linked_id(cell).rpartition("/")[2] if cell.startswith("at://") else linked_id(cell)
+    return _PREFIX.sub("", linked_id(cell))
 
 
 def _references(cells: list[str]) -> list[tuple[int, str]]:
@@ -190,6 +214,21 @@ def _holds_lost_text(columns: PostColumns, name: str, cells: list[str], texts: l
     if any(columns.column("parent")) or 2 * len(lost) <= min(len(cells), _CELLS_TRIED):
         return False
     return sum(len(cells[row]) - len(texts[row]) for row in lost) > 0
+
+
+def _times(columns: PostColumns) -> Iterator[ColumnsError]:
+    """Where parents give the order of the posts, a thread does not depend on their times."""
+    if "time" in columns or "time" in columns.settled or any(columns.column("parent")):
+        return
+    for at in columns.left_out():
+        cells = list(islice(filterfalse(is_blank, columns.sheet.column(at)), _CELLS_TRIED))
+        if cells and all(map(_MOMENT.match, cells)):
+            name = columns.sheet.header[at]
+            yield columns.sheet.ask(
+                f"No column is named like a post's time, but '{name}' holds dates.",
+                "Say which column holds the times, or that none does",
+                f'"time={name}" or time=',
+            )
 
 
 def _doubled_texts(columns: PostColumns) -> Iterator[ColumnsError]:

@@ -3,7 +3,6 @@
 from collections import Counter
 from itertools import pairwise
 
-from rumorcore.core.errors import InputError
 from rumorcore.core.identity import digest
 from rumorcore.ingest.platforms import reddit
 from rumorcore.ingest.tables import ids
@@ -39,7 +38,11 @@ def fill_ids(columns: PostColumns, rows: list[Row], kind: str, names_sources: bo
             row.id = row.thread  # the post's own row, among its comments
             continue
         if "id" in columns and not sheet.from_json:
-            raise InputError(f"Row {row.number}: The post has no id. Give each row one.")
+            raise sheet.ask(
+                f"Row {row.number}: The post has no id in '{columns.name('id')}'.",
+                "Give each row one, or say which column holds the ids, if any",
+                "id=NAME or id=",
+            )
         name = content_id(row.cells, row.time, row.parent or row.thread)
         copies[name] += 1
         row.id = name if copies[name] == 1 else f"{name}-{copies[name]}"

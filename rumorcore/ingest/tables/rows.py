@@ -88,8 +88,8 @@ def titled(title: str | None, text: str | None) -> str:
 
 def as_shown(text: str, platform: str | None) -> str:
     """Without the escapes and tags that the platform's exports leave in a text."""
-    if platform == "youtube":
-        return markup.from_youtube(text)
+    if platform in ("youtube", "4chan"):
+        return markup.from_html(text)
     if platform == "mastodon" and text.startswith("<p>"):
         return mastodon.words_and_links(text)[0]
-    return markup.unescape(text) if platform in ("twitter", "reddit") else text
+    return markup.unescape(text) if platform in ("twitter", "reddit", "slack") else text
