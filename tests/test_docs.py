@@ -29,6 +29,8 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
     write_lines(tmp_path / "threads.jsonl", [case.replace(label=None) for case in cases])
     rows = "".join(f"{case.id},{case.label},{case.event}\n" for case in cases)
     (tmp_path / "labels.csv").write_text(f"id,label,event\n{rows}")
+    (tmp_path / "story.txt").write_text("The bridge has not collapsed. The ferry is running.")
+    write_lines(tmp_path / "cases.jsonl", cases[:2])
     names = {}
     for language, code in blocks(page, "python|console|toml"):
         if language == "python":
