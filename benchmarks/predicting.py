@@ -11,7 +11,6 @@ from benchmarks import data
 from benchmarks.measure import Row, costs, faster, holds, in_new_process, seconds, watched
 from rumorcore import read
 from rumorcore.backends.cache import MemoryCache
-from rumorcore.backends.encoder import DEFAULT_ENCODER
 from rumorcore.core import Cascade
 from rumorcore.models.checkpoints.ensemble import run_members
 from rumorcore.models.stance.reply_text import opening
@@ -62,7 +61,7 @@ class Forgetful:
         list(predict_stream(self.predictor, cascades))
 
     def run_models(self, cascades: Sequence[Cascade]) -> None:
-        """The encoder and the four networks, which were all of the first release's prediction."""
+        """The encoder and the four networks, without the stance reader's close reading."""
         self.forget()
         names = self.predictor.models_for("cascade")
         run_members([self.predictor.member(name) for name in names], cascades)
@@ -72,7 +71,7 @@ def encoding() -> Iterator[Row]:
     from sentence_transformers import SentenceTransformer
 
     ours = Forgetful()
-    theirs = SentenceTransformer(DEFAULT_ENCODER.name, revision=DEFAULT_ENCODER.revision)
+    theirs = SentenceTransformer(ours.encoder.source.name, revision=ours.encoder.source.revision)
     posts = [post.text for cascade in data.threads() for post in cascade.posts]
     texts = [text for text in map(normalize, posts) if text][:5_000]
     np.testing.assert_allclose(ours.encode(texts[:200]), theirs.encode(texts[:200]), atol=1e-4)

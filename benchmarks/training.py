@@ -22,12 +22,13 @@ from benchmarks.measure import (
     watched,
 )
 from rumorcore.backends.encoder import Encoder
+from rumorcore.core.settings import load_settings
 from rumorcore.models.shared.featurizer import Featurizer
 from rumorcore.models.shared.network import Shape
 from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import make_fitter
-from rumorcore.training.recipe import Recipe, load_recipe
+from rumorcore.training.recipe import ENCODERS, Recipe, load_recipe
 from rumorcore.training.splits import Split
 from train.common import RECIPES
 
@@ -117,7 +118,8 @@ def _epoch(count: int) -> tuple[float, int]:
     some = data.threads()[:100]
     cases = [case.model_copy(update={"label": "ab"[at % 2]}) for at, case in enumerate(some)]
     examples, rows = Examples([Corpus("repeated", [*cases] * (count // 100))]), np.arange(count)
-    fitter, recipe = make_fitter(), load_recipe("psin").with_training(epochs=2, fewest_per_epoch=0)
+    fitter, recipe = make_fitter(ENCODERS["cascade"], load_settings()), load_recipe("psin")
+    recipe = recipe.with_training(epochs=2, fewest_per_epoch=0)
     with tempfile.TemporaryDirectory() as folder:
         fitter.fit(
             recipe,

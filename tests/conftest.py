@@ -47,9 +47,11 @@ def encoder(predictor):
 
 @pytest.fixture(scope="session")
 def fitter(own_settings):
+    from rumorcore.core.settings import load_settings
     from rumorcore.training.fitter import make_fitter
+    from rumorcore.training.recipe import ENCODERS
 
-    return make_fitter(device="cpu")
+    return make_fitter(ENCODERS["cascade"], load_settings(device="cpu"))
 
 
 @pytest.fixture(scope="session")

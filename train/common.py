@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rumorcore.backends.encoder import DEFAULT_ENCODER
 from rumorcore.core.outputs import write_file
 from rumorcore.core.settings import load_settings
 from rumorcore.training.corpora import Corpus, load_corpus
@@ -29,7 +30,7 @@ def examples_of(*names: str) -> Examples:
 
 @cache
 def fitter() -> Fitter:
-    return make_fitter()
+    return make_fitter(DEFAULT_ENCODER, load_settings())
 
 
 def work() -> Path:

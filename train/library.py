@@ -16,12 +16,12 @@ from sklearn.model_selection import GroupKFold
 
 from rumorcore.backends.bases import Bases
 from rumorcore.backends.cache import DiskCache
+from rumorcore.core.settings import load_settings
 from rumorcore.core.text.words import forms_of
 from rumorcore.evidence.items import Candidate, Item
 from rumorcore.evidence.library import Library
 from rumorcore.evidence.matching import CANDIDATES, WEIGHTS, Match, Matcher, Weights
 from rumorcore.evidence.wording import query_of
-from rumorcore.training.corpora.catalog import data_folder
 from train.common import write_result
 
 INVENTED = Path(__file__).parent / "data" / "invented-checks.jsonl"
@@ -47,7 +47,7 @@ class Post(NamedTuple):
 
 
 def rows_of(name: str) -> list[dict[str, Any]]:
-    with lzma.open(data_folder() / f"{name}.jsonl.xz") as lines:
+    with lzma.open(load_settings().data / f"{name}.jsonl.xz") as lines:
         return [json.loads(line) for line in lines]
 
 

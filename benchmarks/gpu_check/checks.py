@@ -20,7 +20,7 @@ from benchmarks import data
 from rumorcore import examples
 from rumorcore.backends.bases import Bases
 from rumorcore.backends.devices import has_bfloat16, usable_gpus
-from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.backends.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from rumorcore.backends.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE, Pair
 from rumorcore.backends.reranker import DEFAULT_RERANKER
 from rumorcore.backends.transformer import Pretrained
@@ -49,7 +49,8 @@ class Check(NamedTuple):
 
 
 def every_check(device: torch.device, size: int) -> Iterator[Check]:
-    yield Check(f"Encoding with {DEFAULT_ENCODER.name}", partial(encoding, device, 100 * size))
+    for encoder in (DEFAULT_ENCODER, MULTILINGUAL_ENCODER):
+        yield Check(f"Encoding with {encoder.name}", partial(encoding, encoder, device, 100 * size))
     yield Check(f"Ranking with {DEFAULT_RERANKER.name}", partial(ranking, device, 50 * size))
     for base in (ENGLISH_BASE, MULTILINGUAL_BASE):
         yield Check(f"Reading with {base.name}", partial(reading, base, device, 12 * size))
@@ -103,11 +104,11 @@ def _compare_and_time(
     return figures, len(timed) / (time.perf_counter() - start)
 
 
-def encoding(device: torch.device, count: int) -> Figures:
+def encoding(encoder: Pretrained, device: torch.device, count: int) -> Figures:
     chance = random.Random(0)
     texts = [data.invented(chance, chance.randint(8, 40)) for _ in range(count)]
     figures, rate = _compare_and_time(
-        lambda bases, some: bases.encoder(DEFAULT_ENCODER).encode(some).vectors, texts, device
+        lambda bases, some: bases.encoder(encoder).encode(some).vectors, texts, device
     )
     return figures | {"posts_a_second": rate}
 

@@ -12,7 +12,7 @@ import torch
 from huggingface_hub import constants
 
 from benchmarks import data
-from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.backends.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from rumorcore.backends.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE
 from rumorcore.backends.reranker import DEFAULT_RERANKER
 from rumorcore.backends.transformer import Pretrained
@@ -40,6 +40,7 @@ _DEBERTA = {
 }
 CONFIGURATIONS: dict[Pretrained, dict[str, Any]] = {
     DEFAULT_ENCODER: _MINILM,
+    MULTILINGUAL_ENCODER: _MINILM | {"num_hidden_layers": 12, "vocab_size": 250_037},
     DEFAULT_RERANKER: _MINILM | {"id2label": {0: "score"}},
     ENGLISH_BASE: _DEBERTA | {"vocab_size": 128_100},
     MULTILINGUAL_BASE: _DEBERTA | {"vocab_size": 251_000},

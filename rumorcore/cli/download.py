@@ -4,8 +4,9 @@ from typer import Argument, Option
 
 from rumorcore.cli.console import say, show
 from rumorcore.cli.options import DataDir
+from rumorcore.core.settings import load_settings
 from rumorcore.training.corpora import download as fetching
-from rumorcore.training.corpora.catalog import CORPORA, data_folder, locate
+from rumorcore.training.corpora.catalog import CORPORA, locate
 
 
 def download(
@@ -19,6 +20,7 @@ def download(
 
     Example: rumorcore download pheme --data-dir data
     """
-    fetching.download(corpus, data_folder(data_dir), mirror, say)
+    settings = load_settings(data=data_dir)
+    fetching.download(corpus, settings, mirror, say)
     say(f"Credit: {CORPORA[corpus].credit}. Licence: {CORPORA[corpus].licence}.")
-    show(str(locate(corpus, data_dir)))
+    show(str(locate(corpus, settings.data)))

@@ -1,5 +1,3 @@
-import json
-import tempfile
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,9 +7,7 @@ from typer import Argument, Option
 from rumorcore.cli import options
 from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import options_of
-from rumorcore.core.outputs import check_output, write_file
-
-_ALL_DEFAULTS = "defaults"
+from rumorcore.core.settings import load_settings
 
 
 def evaluate(
@@ -27,6 +23,7 @@ def evaluate(
     out: Annotated[
         Path | None, Option(metavar="FILE.json", help="Write the scores and every prediction here.")
     ] = None,
+    overwrite: options.Overwrite = False,
     work: Annotated[
         Path | None, Option(metavar="DIR", help="Keep finished folds here, so that a run resumes.")
     ] = None,
@@ -45,44 +42,24 @@ def evaluate(
 
     Example: rumorcore evaluate rvnn-td,ebgcn threads.jsonl --folds event --out scores.json
     """
-    from rumorcore.backends.encoder import encoder_named
     from rumorcore.cli.score_tables import evaluation_text
-    from rumorcore.training import evaluation
-    from rumorcore.training.data import read_labelled
-    from rumorcore.training.examples import Examples
-    from rumorcore.training.fitter import make_fitter
-    from rumorcore.training.recipe import load_recipe
-    from rumorcore.verify.predictor import Predictor
+    from rumorcore.service import models
 
-    names = [name.strip() for name in model.split(",")]
-    retrains = bool(folds or recipe_file or epochs or encoder)
-    recipes = {
-        name: load_recipe(name, recipe_file).with_training(epochs=epochs, seed=seed)
-        for name in (names if retrains else ())
-    }
-    inputs = [*data, *names, labels, recipe_file, encoder, nli_model]
-    if out:
-        check_output(out, inputs)
-    if work:
-        check_output(work, data, is_folder=True)
-    read_options = options_of(columns, encoding, date_order)
-    corpora, failures = read_labelled(data, read_options, labels, data_dir, say)
-
-    with progress("Working") as shown, tempfile.TemporaryDirectory() as scratch:
-        source, folder = encoder_named(encoder), work or Path(scratch)
-        fitter = make_fitter(source, device, data_folder=data_dir, verbose=True, progress=shown)
-        if retrains:
-            examples = Examples(corpora)
-            kind = folds or evaluation.default_folds(examples)
-            result = evaluation.cross_validate(recipes, examples, kind, fitter, folder)
-        else:
-            chosen = None if names == [_ALL_DEFAULTS] else names
-            cache = fitter.encoder.cache
-            predictor = Predictor(chosen, device=device, nli_model=nli_model, cache=cache)
-            result = evaluation.score_checkpoints(predictor, corpora, fitter, folder, shown)
-    summary = result.summary()
+    with progress("Working") as shown:
+        summary, failures = models.evaluate(
+            [name.strip() for name in model.split(",")],
+            data,
+            load_settings(data=data_dir, device=device, nli_model=nli_model),
+            models.Retraining(folds, recipe_file, epochs, encoder, seed),
+            options=options_of(columns, encoding, date_order),
+            labels=labels,
+            out=out,
+            overwrite=overwrite,
+            work=work,
+            say=say,
+            progress=shown,
+        )
     show(evaluation_text(summary))
     if out:
-        write_file(out, json.dumps(summary | {"cases": result.predictions()}), inputs)
         say(f"Wrote {out}.")
     raise typer.Exit(1 if failures else 0)

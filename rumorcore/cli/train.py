@@ -10,7 +10,7 @@ from rumorcore.cli.reading import options_of
 
 
 def train(
-    model: Annotated[str, Argument(help="The kind of model, such as psin or get.")],
+    model: Annotated[str, Argument(help="The kind of model, such as psin, get or stance.")],
     data: options.Data,
     out: Annotated[Path, Option(metavar="DIR", help="The checkpoint's folder.")],
     labels: options.Labels = None,

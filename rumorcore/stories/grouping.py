@@ -6,12 +6,14 @@ from datetime import datetime
 
 import numpy as np
 
-from rumorcore.backends.encoder import Encoder
+from rumorcore.backends.bases import Bases
+from rumorcore.backends.encoder import DEFAULT_ENCODER, Encoder
 from rumorcore.backends.transformer import Progress
+from rumorcore.core import Case
 from rumorcore.stories.linkage import BLOCK, link
 from rumorcore.stories.similarity import vectors_of
-from rumorcore.stories.threads import Thread
-from rumorcore.stories.threshold import COARSEST
+from rumorcore.stories.threads import Thread, threads_of
+from rumorcore.stories.threshold import COARSEST, THRESHOLD
 
 
 class Grouping:
@@ -55,3 +57,11 @@ class Grouping:
         worded.sort(key=lambda own: (own.source.time is None, own.source.time or 0, own.key))
         meanings = self._meanings[[self._rows[thread.wording] for thread in worded]]
         return worded[int(np.argmax((meanings @ meanings.mean(axis=0)).round(4)))]
+
+
+def group_numbers(cases: Sequence[Case], bases: Bases) -> list[int]:
+    """Each case's story, as a number, at the default threshold."""
+    threads = threads_of(cases)
+    groups = Grouping(threads, bases.encoder(DEFAULT_ENCODER)).groups(THRESHOLD)
+    numbers = {thread: number for number, group in enumerate(groups) for thread in group}
+    return [numbers[thread] for thread in threads]

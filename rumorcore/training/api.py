@@ -7,22 +7,28 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rumorcore.backends.bases import Bases
+from rumorcore.backends.cache import DiskCache
+from rumorcore.backends.devices import choose_device
 from rumorcore.backends.encoder import encoder_named
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Cascade, Case, Claim
 from rumorcore.core.errors import InputError
 from rumorcore.core.fields import DateOrder
 from rumorcore.core.outputs import check_output
+from rumorcore.core.settings import load_settings
 from rumorcore.core.text.terminal import printable
 from rumorcore.ingest import Options
 from rumorcore.models.checkpoints.locate import load_checkpoint
-from rumorcore.models.checkpoints.store import check_destination
+from rumorcore.models.checkpoints.store import STANCE_READER, Checkpoint, check_destination
 from rumorcore.training import starting_point
 from rumorcore.training.comparison import Comparison
 from rumorcore.training.data import PathLike, read_labelled
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import make_fitter
-from rumorcore.training.recipe import load_recipe
+from rumorcore.training.recipe import ENCODERS, Recipe, load_recipe
+from rumorcore.training.stance_labels import labelled_threads
+from rumorcore.training.stance_tuning import tune_reader
 from rumorcore.training.train import train_checkpoint
 
 
@@ -74,10 +80,12 @@ def train(
     A call that was interrupted resumes when it is made again.
 
     Args:
-        model: The kind of model, such as "psin" or "get".
+        model: The kind of model, such as "psin" or "get". "stance" tunes the stance reader on
+            the stances in the cases' reviews, or in `labels`.
         data: Labelled cases, files, folders or corpora's names: one, or several.
         out: The folder to save the checkpoint in.
-        labels: A table of labels and events, joined to the cases by id or link.
+        labels: A table of labels and events, joined to the cases by id or link. For "stance",
+            a table with the columns thread, post and stance.
         recipe: Changes to the default recipe, as a TOML file or as its tables.
         epochs: The most epochs to train for.
         seed: Seeds the split and the training.
@@ -100,36 +108,48 @@ def train(
 
     folder = Path(out)
     sources = [data] if isinstance(data, str | os.PathLike | Cascade | Claim) else list(data)
-    chosen = default = load_recipe(model)
-    earlier = load_checkpoint(os.fspath(start)) if start else None
-    if earlier:
-        chosen = starting_point.inherit(default, earlier, str(start))
-    if isinstance(recipe, Mapping):
-        chosen = chosen.changed_for_model({name: dict(keys) for name, keys in recipe.items()})
-    elif recipe:
-        chosen = chosen.changed_by_file(Path(recipe))
-    chosen = chosen.with_training(epochs=epochs, seed=seed)
-    source = earlier.config.encoder if earlier else encoder_named(encoder)
-    if earlier:
-        starting_point.check_changes(chosen, earlier, str(start))
-        if encoder and str(encoder_named(encoder)) != str(source):
-            raise InputError(f"{start} uses the encoder {source}, and cannot take another.")
-
+    settings = load_settings(data=data_dir, device=device)
+    options, table = Options(columns or {}, encoding, date_order), Path(labels) if labels else None
     files = [given for given in sources if isinstance(given, str | os.PathLike)]
     check_output(folder, [*files, labels, encoder], is_folder=True)
     check_destination(folder, overwrite)
-    data_folder = Path(data_dir) if data_dir else None
-    options = Options(columns or {}, encoding, date_order)
-    read = read_labelled(sources, options, Path(labels) if labels else None, data_folder, say)
-    examples = Examples(read.corpora)
-    examples.check_trainable(chosen.network_type.reads)
+    tunes_reader = model == STANCE_READER
+    start = start or (STANCE_READER if tunes_reader else None)
+    earlier = load_checkpoint(os.fspath(start)) if start else None
     if earlier:
-        starting_point.describe(chosen, default, earlier, str(start), examples.labels, say)
+        starting_point.check_kind(earlier, str(start), model, encoder)
 
-    fitter = make_fitter(source, device, processes, data_folder, verbose=verbose, progress=progress)
-    checkpoint, comparison = train_checkpoint(
-        chosen, examples, folder, fitter, start=earlier, overwrite=overwrite, say=say
-    )
+    if earlier and tunes_reader:
+        if recipe:
+            raise InputError("The stance reader takes no recipe. Set its epochs or its seed.")
+        read = read_labelled(sources, options, None, settings.data, say)
+        bases = Bases(choose_device(settings.device), DiskCache(settings.cache))
+        threads = labelled_threads(read.corpora, table, options, bases, say)
+        checkpoint, comparison = tune_reader(
+            threads,
+            earlier,
+            folder,
+            bases,
+            epochs=epochs,
+            seed=seed,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    else:
+        chosen = _recipe_of(model, recipe, earlier).with_training(epochs=epochs, seed=seed)
+        reads = chosen.network_type.reads
+        source = earlier.config.encoder if earlier else encoder_named(encoder, ENCODERS[reads])
+        if earlier:
+            starting_point.check_changes(chosen, earlier, str(start))
+        read = read_labelled(sources, options, table, settings.data, say)
+        examples = Examples(read.corpora)
+        examples.check_trainable(reads)
+        if earlier:
+            starting_point.describe(chosen, earlier, str(start), examples.labels, say)
+        fitter = make_fitter(source, settings, processes, verbose=verbose, progress=progress)
+        checkpoint, comparison = train_checkpoint(
+            chosen, examples, folder, fitter, start=earlier, overwrite=overwrite, say=say
+        )
     config = checkpoint.config
     return TrainingResult(
         folder,
@@ -140,3 +160,14 @@ def train(
         comparison,
         [str(failure) for failure in read.failures],
     )
+
+
+def _recipe_of(
+    model: str, changes: PathLike | Mapping[str, Mapping[str, Any]] | None, start: Checkpoint | None
+) -> Recipe:
+    recipe = load_recipe(model)
+    if start:
+        recipe = recipe.changed(starting_point.settings_of(start))
+    if isinstance(changes, Mapping):
+        return recipe.changed_for_model({name: dict(keys) for name, keys in changes.items()})
+    return recipe.changed_by_file(Path(changes)) if changes else recipe

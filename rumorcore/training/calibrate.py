@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 from rumorcore.core.fields import NON_RUMOR
 from rumorcore.models.checkpoints.calibration import Blend, blended, choose_labels
 from rumorcore.models.checkpoints.record import CONCLUSIVE_SHARE, FEWEST_CASES, Band, TrackRecord
-from rumorcore.models.shared.two_stage import among_rumors
+from rumorcore.models.shared.two_stage import as_asked
 
 _MOST_BANDS = 8
 
@@ -21,14 +21,14 @@ def fit_blend(
     labels: Sequence[str],
     prior: float = 0.01,
     bias_prior: float = 1.0,
-    only_rumors: np.ndarray | None = None,
+    known: np.ndarray | None = None,
 ) -> Blend:
     """The likeliest blend, held near a plain mean so that a few events cannot sway it.
 
     Each stage has one sharpness and each model a share of it, so no weight is negative.
-    The cases marked in `only_rumors` inform a rumor's class, and not the odds of rumor.
+    `known` [cases, classes] marks the classes that each case chooses between.
     """
-    known = torch.tensor(np.zeros(len(targets), bool) if only_rumors is None else only_rumors)
+    asked = torch.tensor(np.ones(members[0].shape, bool) if known is None else known)
     non_rumor = labels.index(NON_RUMOR) if NON_RUMOR in labels else None
     stacked = torch.tensor(np.stack(members), dtype=torch.float64)
     cases = torch.tensor(weights / weights.sum())
@@ -43,7 +43,7 @@ def fit_blend(
 
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
-        log_p = among_rumors(blended(stacked, labels, *parts()), known, non_rumor).log_softmax(1)
+        log_p = as_asked(blended(stacked, labels, *parts()), asked, non_rumor).log_softmax(1)
         total = -cases @ log_p[np.arange(len(targets)), targets]
         total += prior * (sharpness.square().sum() + shares.square().sum())
         total += bias_prior * bias.square().sum()

@@ -1,12 +1,12 @@
 """Whether a model that was trained further is better than the one that it started from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from rumorcore.models.checkpoints.record import FEWEST_CASES
 from rumorcore.training import metrics
-from rumorcore.training.examples import Examples
 from rumorcore.training.provenance import Scores
 
 STARTING, NEW, BASELINE = "starting model", "new model", "baseline"
@@ -31,15 +31,18 @@ class Comparison:
 
 
 def compare(
-    examples: Examples, rows: np.ndarray, probabilities: dict[str, np.ndarray], seen: bool
+    truth: np.ndarray,
+    events: np.ndarray,
+    labels: Sequence[str],
+    probabilities: dict[str, np.ndarray],
+    seen: bool,
 ) -> Comparison:
     """`seen` says that the starting model was trained on this very data."""
-    truth, events, labels = examples.targets[rows], examples.events[rows], examples.labels
     scores = {
         name: metrics.score(truth, table, labels, events) for name, table in probabilities.items()
     }
     stories = len(set(events.tolist()))
-    enough = stories >= FEWEST_STORIES and len(rows) >= FEWEST_CASES
+    enough = stories >= FEWEST_STORIES and len(truth) >= FEWEST_CASES
     rival = STARTING if STARTING in probabilities else BASELINE
     gain = metrics.paired_difference(
         truth, probabilities[NEW], probabilities[rival], labels, events
@@ -49,9 +52,9 @@ def compare(
 
     if not enough:
         advice = (
-            f"Too few to tell which model is better: {len(rows):,} case(s) in {stories:,} held-out "
-            f"story(ies), where {FEWEST_CASES} in {FEWEST_STORIES} are the least. Label more "
-            "stories before you switch."
+            f"Too few to tell which model is better: {len(truth):,} case(s) in {stories:,} "
+            f"held-out story(ies), where {FEWEST_CASES} in {FEWEST_STORIES} are the least. Label "
+            "more stories before you switch."
         )
     elif low > 0:
         advice = f"Use the new model: it is better than the {rival} ({figures})."
@@ -61,7 +64,7 @@ def compare(
         advice = f"Keep to the {rival}: the new model is not clearly better ({figures})."
     if rival == BASELINE:
         advice = f"The starting model does not know these classes, so it has no score. {advice}"
-    elif enough and scores[BASELINE]["macro_f1"] > max(scores[n]["macro_f1"] for n in (NEW, rival)):
+    elif enough and max(scores, key=lambda name: scores[name]["macro_f1"]) == BASELINE:
         advice += " The baseline scores above both."
     if seen and rival == STARTING:
         advice += " The starting model was trained on this data, which flatters it and the new one."

@@ -28,7 +28,7 @@ def read_labelled(
     data: Iterable[PathLike | Case],
     options: Options,
     labels: Path | None,
-    data_folder: Path | None,
+    data_folder: Path,
     say: Say,
 ) -> LabelledData:
     table = LabelTable.read(labels, options) if labels else None

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rumorcore.backends.transformer import Progress
+from rumorcore.backends.transformer import Pretrained, Progress
 from rumorcore.core import Prediction
 from rumorcore.core.errors import InputError
 from rumorcore.models.checkpoints.calibration import choose_labels
@@ -19,9 +19,10 @@ from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitter
 from rumorcore.training.folds import pooled, run_folds
+from rumorcore.training.grouping import with_stories
 from rumorcore.training.labelled import probability_table
 from rumorcore.training.provenance import credits_of, scores_by_corpus, versions
-from rumorcore.training.recipe import Recipe, load_recipe
+from rumorcore.training.recipe import ENCODERS, Recipe, load_recipe
 from rumorcore.training.splits import Folds, cross_validation, splits_by_event
 from rumorcore.verify.batch.streams import cost_of
 from rumorcore.verify.predictor import Predictor
@@ -95,18 +96,25 @@ class Evaluation:
         ]
 
 
-def default_folds(examples: Examples) -> Folds:
-    if any(fold is not None for fold in examples.official_folds):
-        return "official"
-    return "event" if splits_by_event(examples) else "random"
+def default_encoder(corpora: Sequence[Corpus]) -> Pretrained:
+    return ENCODERS[Examples(corpora).cases[0].kind]
 
 
 def cross_validate(
-    recipes: Mapping[str, Recipe], examples: Examples, folds: Folds, fitter: Fitter, work: Path
+    recipes: Mapping[str, Recipe],
+    examples: Examples,
+    folds: Folds | None,
+    fitter: Fitter,
+    work: Path,
 ) -> Evaluation:
     """Every recipe on the same five folds. The baseline reads the first one's input."""
     for recipe in recipes.values():
         examples.check_trainable(recipe.network_type.reads)
+    if not folds and any(fold is not None for fold in examples.official_folds):
+        folds = "official"
+    if folds in (None, "event"):
+        examples = with_stories(examples, fitter.bases)
+    folds = folds or ("event" if splits_by_event(examples) else "random")
     first = next(iter(recipes.values()))
     splits = cross_validation(examples, folds, first.training.seed)
     results = run_folds(recipes, examples, splits, fitter, work)
@@ -118,7 +126,8 @@ def cross_validate(
         np.concatenate([split.test for split in splits]),
         {name: np.exp(np.concatenate(parts)) for name, parts in outputs.items()},
         f"Cross-validated on {len(splits)} {folds} folds, each validated on cases that it does not "
-        "score. The baseline is logistic regression on the same input.",
+        f"score.{' Like stories were grouped as events.' * examples.is_grouped} The baseline is "
+        "logistic regression on the same input.",
         first.training.seed,
         np.repeat(np.arange(len(splits)), [len(split.test) for split in splits]),
         {name: recipe.model_dump() for name, recipe in recipes.items()},
@@ -171,6 +180,7 @@ def _trained_on(predictor: Predictor, names: Sequence[str], examples: Examples) 
 def _refitted_baseline(examples: Examples, fitter: Fitter, work: Path) -> tuple[np.ndarray, str]:
     if len(set(examples.targets.tolist())) < 2:
         raise InputError("There is one class only.")
+    examples = with_stories(examples, fitter.bases)
     folds: Folds = "event" if len(set(examples.events.tolist())) < len(examples) else "random"
     splits = cross_validation(examples, folds)
     if any(len(set(examples.targets[split.train].tolist())) < 2 for split in splits):

@@ -1,5 +1,6 @@
 """Labelled cases from one or more corpora, as the arrays that training needs."""
 
+import copy
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -28,6 +29,7 @@ class Examples:
         # A case with no event is a story of its own.
         self.events = np.array([c.event or f"case {at}" for at, c in enumerate(self.cases)])
         self.has_events = any(case.event for case in self.cases)
+        self.is_grouped = False
 
         written = [str(case.label) for case in self.cases]
         self.labels = list(labels or _class_names(written))
@@ -41,6 +43,13 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.cases)
+
+    def with_stories(self, stories: Sequence[str]) -> "Examples":
+        """The same cases, where each that has no event takes its story as one."""
+        grouped = copy.copy(self)
+        grouped.events = np.array([c.event or s for c, s in zip(self.cases, stories, strict=True)])
+        grouped.has_events = grouped.is_grouped = True
+        return grouped
 
     def check_trainable(self, reads: str) -> None:
         self.check_kind(reads)
@@ -66,28 +75,38 @@ class Examples:
             _, event, sizes = np.unique(self.events[rows], return_inverse=True, return_counts=True)
             weights /= np.sqrt(sizes[event])
         for corpus in np.unique(self.corpus[rows]):
-            for target, share in enumerate(self._class_shares):
+            # Non-rumor weighs as much as the corpus's classes of rumor together.
+            rumors = (self.known[self.corpus == corpus][0] & self._is_rumor).sum()
+            shares = np.where(self._is_rumor, self._is_rumor.sum() / rumors, self._is_rumor.sum())
+            for target, share in enumerate(shares.tolist()):
                 group = (self.corpus[rows] == corpus) & (self.targets[rows] == target)
                 if group.any():
                     weights[group] *= share / weights[group].sum()
         return weights / weights.mean()
 
     @cached_property
-    def _class_shares(self) -> list[float]:
-        """Non-rumor weighs as much as the rumor classes together."""
-        return [len(self.labels) - 1.0 if label == NON_RUMOR else 1.0 for label in self.labels]
+    def _is_rumor(self) -> np.ndarray:
+        return np.array([label != NON_RUMOR for label in self.labels])
 
     @cached_property
-    def only_rumors(self) -> np.ndarray:
-        """True for the cases of a corpus of rumors alone, if another corpus has both kinds.
+    def known(self) -> np.ndarray:
+        """[cases, classes]: the classes that each case is asked to choose between.
 
-        They teach a rumor's class. Asked "rumor or not", a model would learn to spot the corpus.
+        A corpus of rumors alone teaches only a rumor's class, and one whose rumors are all false
+        teaches only rumor or not. Asked more, a model would learn to spot the corpus.
         """
-        is_rumor = np.array([label != NON_RUMOR for label in self.labels])[self.targets]
-        kinds = {name: set(is_rumor[self.corpus == name].tolist()) for name in set(self.corpus)}
-        if len(self.labels) < 3 or {True, False} not in kinds.values():
-            return np.zeros(len(self), dtype=bool)
-        return np.isin(self.corpus, [name for name, found in kinds.items() if found == {True}])
+        known, is_rumor = np.ones((len(self), len(self.labels)), dtype=bool), self._is_rumor
+        if len(self.labels) < 3 or is_rumor.all():
+            return known
+        classes = np.arange(len(self.labels))
+        found = {n: np.isin(classes, self.targets[self.corpus == n]) for n in set(self.corpus)}
+        if any(own[~is_rumor].all() and own[is_rumor].sum() > 1 for own in found.values()):
+            for name, own in found.items():
+                if not own[~is_rumor].all():
+                    known[self.corpus == name] = is_rumor
+                elif own[is_rumor].sum() == 1:
+                    known[self.corpus == name] = own
+        return known
 
     def topics(self, rows: np.ndarray) -> np.ndarray:
         """Each case's event among these rows, or -1.

@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
+from rumorcore.backends.bases import Bases
 from rumorcore.backends.cache import DiskCache
 from rumorcore.backends.devices import choose_device
-from rumorcore.backends.encoder import DEFAULT_ENCODER, Encoder
+from rumorcore.backends.encoder import Encoder
 from rumorcore.backends.transformer import Pretrained, Progress
 from rumorcore.core.outputs import locked
+from rumorcore.core.settings import Settings
 from rumorcore.models.checkpoints.store import Checkpoint
 from rumorcore.models.shared.featurizer import Featurizer
 from rumorcore.models.shared.network import Network, Shape
-from rumorcore.models.stance.linear_head import StanceHead
+from rumorcore.models.stance.quick_pass import QuickPass
 from rumorcore.models.threads.featurizer import CascadeFeaturizer
 from rumorcore.training.examples import Examples
 from rumorcore.training.labelled_replies import story_of
@@ -25,17 +27,17 @@ from rumorcore.training.loop import Hardware, fit_network
 from rumorcore.training.recipe import Recipe
 from rumorcore.training.run_key import digest_of, run_key
 from rumorcore.training.splits import Split
-from rumorcore.training.stance_source import StanceHeads, rumoureval_in
+from rumorcore.training.stance import QuickPasses, rumoureval_in
 from rumorcore.training.task import History, Part, TrainingData, best_epoch
 
-StanceSource = Callable[[Collection[str]], StanceHead | None]
-"""Gives a stance head that has seen none of these stories, if there is one."""
+StanceSource = Callable[[Collection[str]], QuickPass | None]
+"""Gives a quick pass that has seen none of these stories, if there is one."""
 
 
 class Features(NamedTuple):
     featurizer: Featurizer
     items: list[Any]
-    """Every example, featurised."""
+    """Every example, featurized."""
     digest: str
     """Of the items' values, so it follows the encoder, the stance model and the features' code."""
 
@@ -59,7 +61,7 @@ class Fitted:
     network: Network
     featurizer: Featurizer
     items: list[Any]
-    """Every example, featurised."""
+    """Every example, featurized."""
     history: History
     best_epoch: int
     """The epoch whose weights the network has, counting from 1."""
@@ -82,6 +84,10 @@ class Fitter:
     verbose: bool = False
     progress: Progress | None = None
     _latest: tuple[Examples, Features] | None = field(default=None, init=False)
+
+    @cached_property
+    def bases(self) -> Bases:
+        return Bases(self.encoder.device, self.encoder.cache)
 
     def fit(
         self,
@@ -114,7 +120,7 @@ class Fitter:
         start: Checkpoint | None = None,
         watch_test: bool = False,
     ) -> Run:
-        """Featurise, and name the run. `watch_test` logs test scores, which nothing acts on."""
+        """Featurize, and name the run. `watch_test` logs test scores, which nothing acts on."""
         featurizer = start.featurizer if start else self._featurizer(recipe, examples, split)
         features = self._features(examples, featurizer)
         key = run_key(
@@ -135,7 +141,7 @@ class Fitter:
         def part(rows: np.ndarray) -> Part:
             weights = examples.weights(rows, settings.weighting)
             chosen, targets = [items[at] for at in rows], examples.targets[rows]
-            return Part(chosen, targets, weights, topics[rows], examples.only_rumors[rows])
+            return Part(chosen, targets, weights, topics[rows], examples.known[rows])
 
         scored = {"validation": part(split.validation)} if split.validation.size else {}
         if run.watch_test:
@@ -169,18 +175,17 @@ class Fitter:
 
 
 def make_fitter(
-    encoder: Pretrained = DEFAULT_ENCODER,
-    device: str = "auto",
+    encoder: Pretrained,
+    settings: Settings,
     processes: int = 1,
-    data_folder: Path | None = None,
     *,
     verbose: bool = False,
     progress: Progress | None = None,
 ) -> Fitter:
     """A fitter from a user's choices, which keeps its embeddings on disk."""
-    hardware = Hardware(choose_device(device), processes)
-    loaded = Encoder(encoder, hardware.device, DiskCache())
-    stance = StanceHeads(loaded, partial(rumoureval_in, data_folder))
+    hardware = Hardware(choose_device(settings.device), processes)
+    loaded = Encoder(encoder, hardware.device, DiskCache(settings.cache))
+    stance = QuickPasses(loaded, partial(rumoureval_in, settings.data))
     return Fitter(loaded, hardware, stance, verbose, progress)
 
 

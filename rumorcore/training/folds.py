@@ -65,7 +65,8 @@ def _result_of(fitted: Fitted, split: Split, early: bool) -> FoldResult:
     beginnings = {}
     if early and isinstance(fitted.items[0], Thread):
         beginnings = _beginnings(fitted, [fitted.items[at] for at in split.test])
-    test, validation = fitted.on(split.test), fitted.on(split.validation)
+    test = fitted.on(split.test)
+    validation = fitted.on(split.validation) if split.validation.size else test[:0]
     return FoldResult(test, validation, beginnings, fitted.history, fitted.best_epoch)
 
 

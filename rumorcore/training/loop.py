@@ -78,7 +78,7 @@ def fit_network(
     for part in network.modules():
         if isinstance(part, SolvedFirst):
             batches = data.featurizer.batches(data.train.items)
-            part.solve_first(batches, data.train.targets, data.train.weights)
+            part.solve_first(batches, data.train.targets, data.train.weights, data.train.known)
     task = Task(network.train(), data, settings, verbose)
     finished = _load(folder / _FINISHED)
     if finished is None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rumorcore import __version__
 from rumorcore.backends.transformer import Pretrained
 from rumorcore.core import Cascade
 from rumorcore.core.text.language import main_languages
@@ -19,11 +20,12 @@ from rumorcore.training.fitter import Fitted
 from rumorcore.training.recipe import Recipe
 
 Scores = dict[str, dict[str, Any]]
-_PACKAGES = ("rumorcore", "torch", "torch-geometric", "lightning", "transformers", "scikit-learn")
+_PACKAGES = ("torch", "torch-geometric", "lightning", "transformers", "scikit-learn")
 
 
 def versions() -> dict[str, str]:
-    return {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+    own = {"python": platform.python_version(), "rumorcore": __version__}
+    return own | {name: version(name) for name in _PACKAGES}
 
 
 def credits_of(examples: Examples) -> list[Credit]:
@@ -63,6 +65,7 @@ def as_checkpoint(
     method: str,
     scores: Scores,
     baseline_scores: Scores,
+    records: dict[str, TrackRecord] | None = None,
 ) -> Checkpoint:
     platforms = {case.platform for case in examples.cases if isinstance(case, Cascade)}
     config = Config(
@@ -72,6 +75,7 @@ def as_checkpoint(
         encoder=encoder,
         calibration=calibration,
         record=record,
+        records=records or {},
         languages=main_languages(examples.cases),
         platforms=sorted({name.casefold() for name in platforms if name}),
         data=credits_of(examples),

@@ -14,6 +14,7 @@ from pydantic import (
     ValidationError,
 )
 
+from rumorcore.backends.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from rumorcore.core.errors import InputError
 from rumorcore.ingest.validation import describe
 from rumorcore.models.shared.featurizer import FeatureSettings, RecipeTable
@@ -22,6 +23,8 @@ from rumorcore.models.table import NETWORKS, network_type, suggestion
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Tables = dict[str, dict[str, Any]]
+ENCODERS = {"cascade": MULTILINGUAL_ENCODER, "claim": DEFAULT_ENCODER}
+"""The default sentence encoder, by what a model reads."""
 
 
 class TrainingSettings(RecipeTable):
@@ -109,20 +112,23 @@ class Recipe(RecipeTable):
 
 
 def load_recipe(model: str, path: Path | None = None) -> Recipe:
-    """The model's default recipe, with a file's changes if one is given.
-
-    The default is in recipes/MODEL.toml or, failing that, in the file for what the model reads.
-    """
+    """The `recipe.toml` in the model's folder, with a file's changes if one is given."""
     kind = network_type(model)
     if kind.gives != "verdict":
         raise InputError(
             f"'{model}' is a head on a pretrained model, and learns from labelled {kind.gives}, "
-            "not from labelled cases. The manual's page on training says how to rebuild it."
+            "not from labelled cases. See the manual's page on training."
         )
-    folder = files("rumorcore.training") / "recipes"
-    default = folder / f"{model}.toml"
-    if not default.is_file():
-        default = folder / f"{kind.reads}.toml"
-    blank = Recipe(model=model, features=FeatureSettings(), network={}, training=TrainingSettings())
-    recipe = blank.changed_for_model(tomllib.loads(default.read_text("utf-8")))
+    recipe = Recipe(
+        model=model, features=FeatureSettings(), network={}, training=TrainingSettings()
+    )
+    for tables in _default_tables(kind.__module__.split(".")[-2]):
+        recipe = recipe.changed_for_model(tables)
     return recipe.changed_by_file(path) if path else recipe
+
+
+def _default_tables(folder: str) -> list[Tables]:
+    """A model folder's recipe, after the one that it extends."""
+    tables = tomllib.loads((files("rumorcore.models") / folder / "recipe.toml").read_text("utf-8"))
+    base = tables.pop("extends", None)
+    return [*(_default_tables(base) if base else ()), tables]

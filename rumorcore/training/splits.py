@@ -56,7 +56,10 @@ def cross_validation(examples: Examples, kind: Folds, seed: int = 0) -> list[Spl
                 Split(np.setdiff1d(rows, [*validation, *test]), validation, test) for test in tests
             ]
     elif kind == "event" and not examples.has_events:
-        raise InputError("No case has an 'event'. Add events, or use --folds random.")
+        raise InputError(
+            "No case has an 'event', and the cases tell too few distinct stories. Add events, or "
+            "use --folds random."
+        )
     else:
         tests = _parts(examples, rows, FOLDS, kind == "event", seed)
     splits = []

@@ -4,25 +4,26 @@ from typing import Any
 
 import numpy as np
 
-from rumorcore.backends.encoder import Encoder
+from rumorcore.backends.encoder import Encoder, encoder_named
 from rumorcore.core.errors import InputError
 from rumorcore.models.checkpoints.store import Checkpoint
 from rumorcore.models.shared.featurizer import FeatureSettings
-from rumorcore.training.data import Say
+from rumorcore.training.data import PathLike, Say
 from rumorcore.training.examples import Examples
-from rumorcore.training.recipe import Recipe
+from rumorcore.training.recipe import Recipe, load_recipe
 
 
-def inherit(default: Recipe, start: Checkpoint, name: str) -> Recipe:
-    """The default recipe, with the starting checkpoint's features and network."""
-    if start.config.model != default.model:
-        raise InputError(f"{name} is a checkpoint of {start.config.model}, not of {default.model}.")
-    return default.changed(_settings_of(start))
+def check_kind(start: Checkpoint, name: str, model: str, encoder: PathLike | None) -> None:
+    """Refuse a checkpoint of another model, or another encoder than its own."""
+    if start.config.model != model:
+        raise InputError(f"{name} is a checkpoint of {start.config.model}, not of {model}.")
+    if encoder and str(encoder_named(encoder)) != str(start.config.encoder):
+        raise InputError(f"{name} uses the encoder {start.config.encoder}, and takes no other.")
 
 
 def check_changes(recipe: Recipe, start: Checkpoint, name: str) -> None:
     """Refuse a setting that the checkpoint's features or weights cannot take."""
-    inherited = recipe.changed(_settings_of(start))
+    inherited = recipe.changed(settings_of(start))
     shapes = _weight_shapes(inherited, start)
     for table, key, value, fixed in _differences(recipe, inherited):
         changed = inherited.changed({table: {key: value}})
@@ -33,14 +34,12 @@ def check_changes(recipe: Recipe, start: Checkpoint, name: str) -> None:
             )
 
 
-def describe(
-    recipe: Recipe, default: Recipe, start: Checkpoint, name: str, labels: list[str], say: Say
-) -> None:
+def describe(recipe: Recipe, start: Checkpoint, name: str, labels: list[str], say: Say) -> None:
     """Tell the user what is not as it would be in a new model, and what is not carried over."""
-    stored = _settings_of(start)
+    stored = settings_of(start)
     kept = [
         f"{key} = {value}"
-        for table, key, value, _ in _differences(recipe, default)
+        for table, key, value, _ in _differences(recipe, load_recipe(recipe.model))
         if stored[table][key] == value
     ]
     say(f"Starting from {name}" + (f", and keeping its {', '.join(kept)}." if kept else "."))
@@ -65,8 +64,8 @@ def probabilities_of(
     return confined / confined.sum(1, keepdims=True)
 
 
-def _settings_of(start: Checkpoint) -> dict[str, dict[str, Any]]:
-    """Whole, with the value that it loads with for a key that is newer than the checkpoint."""
+def settings_of(start: Checkpoint) -> dict[str, dict[str, Any]]:
+    """Its features and network. A key that it lacks has the value that it loads with."""
     features = FeatureSettings(**start.config.recipe["features"])
     return {"features": features.model_dump(), "network": start.network.settings.model_dump()}
 

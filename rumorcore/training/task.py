@@ -15,7 +15,7 @@ from torch.utils.data import DataLoader
 from rumorcore.models.checkpoints.calibration import choose_labels
 from rumorcore.models.shared.featurizer import Featurizer
 from rumorcore.models.shared.network import Network
-from rumorcore.models.shared.two_stage import among_rumors
+from rumorcore.models.shared.two_stage import as_asked
 from rumorcore.training import metrics
 from rumorcore.training.recipe import TrainingSettings
 
@@ -32,8 +32,8 @@ class Part:
     targets: np.ndarray
     weights: np.ndarray
     topics: np.ndarray
-    only_rumors: np.ndarray
-    """The cases that are not asked whether they are rumors."""
+    known: np.ndarray
+    """[cases, classes]: the classes that each case chooses between."""
 
 
 @dataclass(frozen=True)
@@ -99,8 +99,8 @@ class Task(LightningModule):
                 featurizer.augment(part.items[at], chance, settings.prefixes, settings.hide)
                 for at in chosen
             ]
-            known = (part.targets, part.topics, part.only_rumors)
-            return featurizer.collate(items), *(torch.tensor(values[chosen]) for values in known)
+            by_case = (part.targets, part.topics, part.known)
+            return featurizer.collate(items), *(torch.tensor(values[chosen]) for values in by_case)
 
         return DataLoader(
             rows.tolist(), max(settings.batch_size // processes, 1), collate_fn=collate
@@ -119,9 +119,9 @@ class Task(LightningModule):
         self._started = time.perf_counter()
 
     def training_step(self, batch: Any) -> Tensor:
-        inputs, targets, topics, only_rumors = batch
+        inputs, targets, topics, known = batch
         output = self.network(inputs, topics)
-        logits = among_rumors(output.logits, only_rumors, self.network.shape.non_rumor)
+        logits = as_asked(output.logits, known, self.network.shape.non_rumor)
         if self.settings.loss == "squared-error":
             wanted = torch.nn.functional.one_hot(targets, logits.size(1))
             loss = (logits.softmax(1) - wanted).square().sum(1).mean()
@@ -148,8 +148,8 @@ class Task(LightningModule):
         }
         labels = self.network.shape.labels
         for at, (name, part) in enumerate(self.data.scored.items()):
-            logits, only_rumors = torch.cat(self._logits[at]), torch.tensor(part.only_rumors)
-            logits = among_rumors(logits.float(), only_rumors, self.network.shape.non_rumor)
+            logits, known = torch.cat(self._logits[at]), torch.tensor(part.known)
+            logits = as_asked(logits.float(), known, self.network.shape.non_rumor)
             log_p = logits.log_softmax(1).numpy()
             matrix = metrics.confusion(
                 part.targets, choose_labels(np.exp(log_p), labels), len(labels)

@@ -18,6 +18,7 @@ from rumorcore.training.calibrate import choose_thresholds, fit_blend, measure_r
 from rumorcore.training.data import Say
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitter
+from rumorcore.training.grouping import with_stories
 from rumorcore.training.provenance import as_checkpoint, scores_by_corpus
 from rumorcore.training.recipe import Recipe
 from rumorcore.training.splits import Split, has_official_folds, single_split, splits_by_event
@@ -48,6 +49,7 @@ def train_checkpoint(
     Work goes on in OUT.partial, from which the same call resumes if it is killed.
     """
     examples.check_trainable(recipe.network_type.reads)
+    examples = with_stories(examples, fitter.bases)
     test_parts = _TEST_PARTS_TO_COMPARE if start else _TEST_PARTS
     split = single_split(examples, recipe.training.seed, test_parts)
     where, method = _describe(examples, split, say)
@@ -64,9 +66,7 @@ def train_checkpoint(
 
         rows, outputs = split.validation, [validated.on(split.validation)]
         weights = examples.weights(rows, recipe.training.weighting)
-        calibration = fit_blend(
-            outputs, targets[rows], weights, labels, only_rumors=examples.only_rumors[rows]
-        )
+        calibration = fit_blend(outputs, targets[rows], weights, labels, known=examples.known[rows])
         thresholds = choose_thresholds(
             calibration(outputs, labels), targets[rows], examples.corpus[rows], labels
         )
@@ -117,9 +117,10 @@ def _compare(
     starting = starting_point.probabilities_of(start, examples, split.test, fitter.encoder)
     probabilities = {} if starting is None else {comparison.STARTING: starting}
     probabilities |= {comparison.NEW: new, comparison.BASELINE: baseline}
+    truth, events = examples.targets[split.test], examples.events[split.test]
     trained_on = {credit.sha256 for credit in start.config.data}
     seen = any(corpus.digest in trained_on for corpus in examples.corpora)
-    return comparison.compare(examples, split.test, probabilities, seen)
+    return comparison.compare(truth, events, examples.labels, probabilities, seen)
 
 
 def _describe(examples: Examples, split: Split, say: Say) -> tuple[str, str]:
@@ -127,14 +128,16 @@ def _describe(examples: Examples, split: Split, say: Say) -> tuple[str, str]:
     names = " and ".join(corpus.name for corpus in examples.corpora)
     if has_official_folds(examples):
         where, how = f"on held-out cases from {names}", "by the corpus's first official fold"
+    elif examples.is_grouped:
+        where, how = f"on held-out stories from {names}", "by groups of like stories"
     elif splits_by_event(examples):
         where, how = f"on held-out events from {names}", "by event"
     else:
         where = f"on held-out cases from {names}, which may share stories with those trained on"
         how = "at random, which flatters the score"
         say(
-            "Warning: there are fewer than three events to split by, so cases of one story fall on "
-            "both sides and the score will flatter the model. Give each case an 'event'."
+            "Warning: there are too few events or distinct stories to split by, so one story's "
+            "cases fall on both sides and the score will flatter the model."
         )
     method = (
         f"Split {how}: {len(split.train):,} cases to train, {len(split.validation):,} to validate "
@@ -149,7 +152,6 @@ def _log_text(history: History) -> str:
         return ""
     text = io.StringIO()
     writer = csv.writer(text)
-    # The file's columns keep the names that the first release gave them.
     writer.writerow(name.replace("validation_", "stop_") for name in history[0])
     writer.writerows(row.values() for row in history)
     return text.getvalue()

@@ -22,6 +22,7 @@ from rumorcore.core.text.language import identifier
 from rumorcore.models.checkpoints.locate import default_ensembles, default_names
 from rumorcore.models.checkpoints.model_cache import LoadedModel, ModelCache
 from rumorcore.models.checkpoints.store import STANCE_READER
+from rumorcore.models.stance.reading import StanceReading
 from rumorcore.models.table import NETWORKS
 from rumorcore.verify.claims.attention import ExcerptAttention, explain_claim
 from rumorcore.verify.claims.ensemble import ClaimEnsemble
@@ -29,7 +30,6 @@ from rumorcore.verify.threads import explanation, timeline
 from rumorcore.verify.threads.ensemble import ThreadEnsemble, read_replies
 from rumorcore.verify.threads.influence import VIEW, Influence, measure
 from rumorcore.verify.threads.replies import ReplyReader, replies_of
-from rumorcore.verify.threads.stance_reading import StanceReading
 from rumorcore.verify.threads.what_if import Edit, WhatIf, edited
 
 _INFLUENCES_KEPT = 16

@@ -8,7 +8,8 @@ from rumorcore import Predictor
 from rumorcore.backends.transformer import Pretrained
 from rumorcore.core.errors import CheckpointError, NetworkError, OutputError
 from rumorcore.models.checkpoints.locate import default_names, load_checkpoint
-from rumorcore.models.checkpoints.store import FILES, READER_FILES
+from rumorcore.models.checkpoints.store import FILES
+from tests.release import SECOND
 from tests.support.cases import example
 from tests.support.hub import TOKEN, Hub, Repository
 from tests.support.server import hanging_up, serving
@@ -22,6 +23,7 @@ def hub_at(own_model, predictor, bridge, tmp_path):
     def pointed(answer):
         with serving(answer) as address, pytest.MonkeyPatch.context() as patch:
             patch.setenv("HF_TOKEN", TOKEN)
+            patch.setenv("RUMORCORE_FETCH", "on")
             settings = {
                 "ENDPOINT": address,
                 "HF_HUB_CACHE": str(tmp_path / "hub"),
@@ -45,12 +47,13 @@ def hub(hub_at):
 def test_a_published_model_loads_by_id_and_predicts_the_same(
     hub, cli, own_model, predictor, bridge
 ):
-    assert cli("publish", own_model, "demo/model", "--private").code == 0
+    assert cli("publish", own_model, "demo/model").code == 0
     repository = hub.repositories["demo/model"]
     ((oid, files),) = repository.commits.items()
-    assert repository.private and files.keys() == {*FILES, *READER_FILES}
+    assert repository.private and files.keys() == set(FILES)
     card = ModelCard(files["README.md"].decode())
     assert card.data.library_name == "rumorcore" and "--model demo/model" in card.text
+    assert card.data.eval_results[0].dataset_type == "threads-jsonl"
 
     expected = predictor.using(own_model).predict(bridge).probabilities
     assert predictor.using("demo/model").predict(bridge).probabilities == expected
@@ -89,8 +92,24 @@ def test_a_dry_run_needs_no_token_and_no_network(hub, cli, own_model, monkeypatc
 
 def test_a_private_upload_never_goes_to_a_public_repository(hub, cli, own_model):
     hub.repositories["demo/model"] = Repository()
-    assert "is public" in cli("publish", own_model, "demo/model", "--private").err
+    assert "is public" in cli("publish", own_model, "demo/model").err
     assert not hub.repositories["demo/model"].commits
+    for name in ("demo/model", "demo/new"):
+        assert cli("publish", own_model, name, "--public").code == 0
+        assert hub.repositories[name].commits and not hub.repositories[name].private
+
+
+def test_with_fetching_off_nothing_is_published(hub, cli, own_model):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RUMORCORE_FETCH", "off")
+        assert "RUMORCORE_FETCH" in cli("publish", own_model, "demo/model").err
+    assert hub.requests == 0
+
+
+def test_an_older_checkpoint_is_published_with_its_stance_reader(hub, cli):
+    assert cli("publish", SECOND / "checkpoint", "demo/old").code == 0
+    copies = (load_checkpoint(str(name)) for name in ("demo/old", SECOND / "checkpoint"))
+    assert len({checkpoint.featurizer.fingerprint for checkpoint in copies}) == 1
 
 
 @pytest.mark.parametrize(
@@ -113,7 +132,7 @@ def test_a_rejected_card_leaves_no_new_repository(hub, cli, own_model, tmp_path)
     card.write_text(card.read_text("utf-8").replace("---", "---\nlicense: mine", 1), "utf-8")
     hub.repositories["demo/old"] = Repository()
     for name in ("demo/new", "demo/old"):
-        run = cli("publish", tmp_path / "mine", name)
+        run = cli("publish", tmp_path / "mine", name, "--public")
         assert run.code == 2 and "refused the model card" in run.err and "license" in run.err
     assert list(hub.repositories) == ["demo/old"]
 

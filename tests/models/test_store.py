@@ -15,6 +15,7 @@ from rumorcore.models.checkpoints.locate import (
 )
 from rumorcore.models.checkpoints.store import save
 from rumorcore.models.table import NETWORKS
+from tests.release import SECOND
 from tests.support.cases import example
 
 
@@ -30,7 +31,7 @@ def test_the_defaults_are_small_and_are_the_ensembles_members():
     members = default_ensembles().cascade.members
     assert members == {name: load_checkpoint(name).digest for name in members}
     assert set(default_names()) == {*members, "stance", "nli", "get"}
-    assert sum(path.stat().st_size for path in PRETRAINED.rglob("*")) < 40_000_000
+    assert sum(path.stat().st_size for path in PRETRAINED.rglob("*")) < 60_000_000
 
 
 def change_config(folder, change):
@@ -53,9 +54,26 @@ def change_config(folder, change):
     ],
 )
 def test_loading_is_strict(harm, cause, tmp_path):
-    harm(folder := shutil.copytree(PRETRAINED / "ebgcn", tmp_path / "copy"))
+    harm(folder := shutil.copytree(SECOND / "checkpoint", tmp_path / "copy"))
     with pytest.raises(CheckpointError, match=cause):
         load_checkpoint(str(folder))
+
+
+def test_an_older_checkpoint_needs_the_stance_reader_that_it_was_trained_with(tmp_path):
+    folder = shutil.copytree(SECOND / "checkpoint", tmp_path / "model")
+    whole = load_checkpoint(str(folder)).featurizer.fingerprint
+    reader = shutil.move(folder / "stance", tmp_path / "stance")  # where the defaults had it
+    assert load_checkpoint(str(folder)).featurizer.fingerprint == whole
+    (reader / "featurizer.json").write_text("{}")
+    with pytest.raises(CheckpointError, match="stance reader that it was trained with"):
+        load_checkpoint(str(folder))
+
+
+def test_an_older_stance_reader_reads_as_it_did(predictor):
+    older = predictor.using(SECOND / "checkpoint" / "stance").predict(example("bridge"))
+    stored = json.loads((SECOND / "stances.json").read_bytes())
+    assert older.stances == stored["stances"]
+    assert older.stance_probabilities == pytest.approx(stored["stance_probabilities"], abs=2e-3)
 
 
 def test_an_unknown_name_gets_a_suggestion():

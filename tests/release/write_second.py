@@ -177,6 +177,10 @@ def write_probabilities(predictor):
     own = answers(predictor.using(STORED / "checkpoint").predict(example("bridge")))
     expected = json.dumps({"defaults": found, "checkpoint": own}, indent=1)
     (STORED / "probabilities.json").write_text(expected + "\n", "utf-8")
+    read = predictor.predict(example("bridge")).model_dump_json(
+        include={"stances", "stance_probabilities"}
+    )
+    (STORED / "stances.json").write_text(read + "\n", "utf-8")
 
 
 if __name__ == "__main__":

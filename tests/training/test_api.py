@@ -77,5 +77,6 @@ def test_the_new_model_is_recommended_only_if_it_is_better(stories, starting, ne
         return np.eye(2)[np.where(right, examples.targets, 1 - examples.targets)]
 
     shares = {STARTING: starting, NEW: new, BASELINE: 0.5}
-    found = compare(examples, np.arange(100), {k: right_for(v) for k, v in shares.items()}, False)
+    tables = {name: right_for(share) for name, share in shares.items()}
+    found = compare(examples.targets, examples.events, examples.labels, tables, False)
     assert words in found.advice and found.recommended == words.startswith("Use")

@@ -22,6 +22,8 @@ def fetch(cli, tmp_path, monkeypatch):
     if not hasattr(tarfile, "data_filter"):
         pytest.skip("unpacking needs Python 3.11.4")
 
+    monkeypatch.setenv("RUMORCORE_FETCH", "on")
+
     def run(sent, expected=None, status=200):
         with serving(lambda request: (status, sent)) as address:
             remote = download.Remote(
@@ -59,6 +61,12 @@ def test_a_python_that_cannot_unpack_safely_fetches_no_archive(fetch, tmp_path, 
     run = fetch(archive(f"{FOLDER}/a.json"))
     assert run.code == 2 and "Python 3.11.4" in run.err
     assert not list(tmp_path.iterdir())
+
+
+def test_with_fetching_off_nothing_is_downloaded(fetch, tmp_path, monkeypatch):
+    monkeypatch.setenv("RUMORCORE_FETCH", "off")
+    run = fetch(archive(f"{FOLDER}/a.json"))
+    assert run.code == 2 and "RUMORCORE_FETCH" in run.err and not list(tmp_path.iterdir())
 
 
 def test_a_corpus_with_no_official_address_says_so(cli):

@@ -9,7 +9,9 @@ from rumorcore.models.checkpoints.locate import load_checkpoint
 from rumorcore.models.table import NETWORKS
 from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
+from rumorcore.training.grouping import with_stories
 from rumorcore.training.recipe import load_recipe
+from rumorcore.training.splits import single_split
 from rumorcore.training.task import Task
 from rumorcore.training.train import train_checkpoint
 from tests.support.cases import labelled_claims, labelled_threads, tree, write_lines
@@ -29,7 +31,7 @@ def test_every_model_learns_a_users_own_classes(name, device, cli, predictor, tm
     data = write_lines(tmp_path / "data.jsonl", make(500))
     run = cli("train", name, data, "--out", out, "--epochs", 5, "--device", device)
     assert run.code == 0 and "F1, Hoax" in run.out
-    assert ("flatter" in run.err) == (name == "get")  # only the claims have no events
+    assert ("like stories" in run.err) == (name == "get")  # only the claims have no events
     assert share_right(predictor, out, make(100, seed=1)) >= 0.9
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data.jsonl", "model"]
 
@@ -75,6 +77,22 @@ def test_a_checkpoint_remembers_its_encoder_and_its_language(cli, predictor, tmp
     english = tree([], ["The harbour bridge collapsed this morning, the neighbours are saying"])
     found = predictor.using(tmp_path / "model").predict([cases[0], english])
     assert ["other-language" in [n.code for n in own.warnings] for own in found] == [False, True]
+
+
+def test_with_no_events_no_story_falls_on_both_sides(fitter):
+    examples = with_stories(
+        Examples([Corpus("own", labelled_threads(200, events=0))]), fitter.bases
+    )
+    train, _, test = ({examples.cases[at].text for at in rows} for rows in single_split(examples))
+    assert examples.is_grouped and test and not train & test
+
+
+def test_scores_replace_no_file_unasked(cli, own_model, threads_file, tmp_path):
+    (out := tmp_path / "notes.json").write_text("mine")
+    run = cli("evaluate", own_model, threads_file, "--out", out)
+    assert run.code == 2 and "--overwrite" in run.err and out.read_text() == "mine"
+    assert cli("evaluate", own_model, threads_file, "--out", out, "--overwrite").code == 0
+    assert '"models"' in out.read_text()
 
 
 def test_labels_come_from_a_spreadsheet(cli, tmp_path):

@@ -12,7 +12,7 @@ from torch_geometric.utils import scatter
 
 from rumorcore.models.shared.featurizer import RecipeTable
 from rumorcore.models.shared.network import Network, Output, Shape
-from rumorcore.models.stance.linear_head import STANCES
+from rumorcore.models.stance import STANCES
 from rumorcore.models.threads.batch import META_WIDTH, ThreadBatch
 from rumorcore.models.threads.featurizer import CascadeFeaturizer
 from rumorcore.models.threads.thread import Thread
@@ -43,7 +43,7 @@ class Baseline(Network):
         width = 2 * shape.sizes["text"] + (_META_COLUMNS if settings.meta else 0)
         self.weight = nn.Parameter(torch.zeros(len(shape.labels), width))
         self.bias = nn.Parameter(torch.zeros(len(shape.labels)))
-        # Only the first release's checkpoints weigh words beyond what their featuriser does.
+        # All ones, unless the checkpoint stores its own word weights.
         self.idf = nn.Buffer(torch.ones(shape.sizes["text"]))
 
     def forward(self, data: ThreadBatch, topic: Tensor | None = None) -> Output:

@@ -20,6 +20,11 @@ def _plain(text: object) -> str:
     return re.sub(r"([\\`*_\[\]<>|$~])", r"\\\1", " ".join(str(text).split()))
 
 
+def _slug(name: str) -> str:
+    """A name as the Hub takes a dataset's id."""
+    return "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:90].rstrip("-") or "own-data"
+
+
 def model_card(config: Config, name: str) -> str:
     """`name` is what the usage example loads: a folder or a Hub id."""
     templates = Environment(
@@ -28,7 +33,7 @@ def model_card(config: Config, name: str) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters["plain"] = _plain
+    templates.filters.update(plain=_plain, slug=_slug)
     network = NETWORKS[config.model]
     template = templates.select_template([f"card-{network.gives}.md.jinja", "card.md.jinja"])
     return template.render(config=config, network=network, name=name, measures=MEASURES)

@@ -1,6 +1,8 @@
 """What a checkpoint's `config.json` and the defaults' `ensemble.json` hold."""
 
-from collections.abc import Collection
+import hashlib
+import json
+from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
 from pydantic import Field
@@ -10,8 +12,17 @@ from rumorcore.models.checkpoints.calibration import Blend, Stored
 from rumorcore.models.checkpoints.record import TrackRecord
 from rumorcore.models.shared.network import Shape
 
-CHECKPOINT_VERSION = 2
+CHECKPOINT_VERSION = 3
 ENSEMBLE_VERSION = 1
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def digest_of(files: Mapping[str, str]) -> str:
+    """Names a checkpoint's weights and featurizer together, from its files' digests."""
+    return sha256(json.dumps(files, sort_keys=True).encode())
 
 
 class Credit(Stored):
@@ -33,7 +44,7 @@ class Config(Stored):
     calibration: Blend
     record: TrackRecord
     records: dict[str, TrackRecord] = Field(default_factory=dict)
-    """For an evidence reader: by the kind of evidence."""
+    """Used in place of `record`: by the kind of evidence, or by a thread's language."""
     languages: list[str]
     platforms: list[str]
     data: list[Credit]
@@ -52,6 +63,8 @@ class ThreadEnsembleConfig(Stored):
     """Each member's digest, in the order of the blend's weights."""
     blend: Blend
     record: TrackRecord
+    records: dict[str, TrackRecord] = Field(default_factory=dict)
+    """Used in place of `record`, by a thread's language."""
 
 
 class DisputeRule(Stored):

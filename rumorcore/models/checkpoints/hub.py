@@ -8,7 +8,8 @@ from typing import Any
 from rumorcore.core.errors import CheckpointError, InputError, NetworkError
 from rumorcore.core.outputs import cannot_write, is_disk_error
 from rumorcore.models.checkpoints.card import model_card
-from rumorcore.models.checkpoints.store import CARD, FILES, READER_FILES, load_folder, reader_files
+from rumorcore.models.checkpoints.convert import READER_FILES
+from rumorcore.models.checkpoints.store import CARD, FILES, load_folder
 
 
 def download(hub_id: str, revision: str | None) -> Path:
@@ -25,23 +26,23 @@ def files_to_publish(folder: Path, hub_id: str) -> dict[str, bytes]:
 
     with _hub_errors(hub_id, writing=True):
         validate_repo_id(hub_id)
-    checkpoint = load_folder(folder, str(folder))
-    config = checkpoint.config
+    config = load_folder(folder, str(folder)).config
     if Path(config.encoder.name).is_absolute():
         raise CheckpointError(
             f"{folder} uses the encoder in the folder {config.encoder.name}, which no one else "
             "has. Train it with an encoder that is on the Hub."
         )
-    contents = {name: (folder / name).read_bytes() for name in FILES if name != CARD}
+    names = [name for name in (*FILES, *READER_FILES) if (folder / name).is_file()]
+    contents = {name: (folder / name).read_bytes() for name in names if name != CARD}
     card = model_card(config, hub_id)
     if (folder / CARD).exists():  # whoever trained it may have added to the card
         written = (folder / CARD).read_text("utf-8")
         card = written.replace(f'Predictor(["{folder.name}"])', f'Predictor(["{hub_id}"])')
         card = card.replace(f"--model {folder.name}\n", f"--model {hub_id}\n")
-    return contents | {CARD: card.encode()} | reader_files(checkpoint)
+    return contents | {CARD: card.encode()}
 
 
-def publish(folder: Path, hub_id: str, private: bool = False) -> str:
+def publish(folder: Path, hub_id: str, public: bool = False) -> str:
     """Upload a checkpoint and its card in one commit, and return the commit's address."""
     from huggingface_hub import CommitOperationAdd, HfApi, get_token
 
@@ -54,9 +55,11 @@ def publish(folder: Path, hub_id: str, private: bool = False) -> str:
     api = HfApi()
     with _hub_errors(hub_id, writing=True):
         is_new = not api.repo_exists(hub_id)
-        hub_id = api.create_repo(hub_id, private=private, exist_ok=True).repo_id
-        if private and not api.model_info(hub_id).private:
-            raise InputError(f"{hub_id} already exists and is public. Choose another name.")
+        hub_id = api.create_repo(hub_id, private=not public, exist_ok=True).repo_id
+        if not (public or api.model_info(hub_id).private):
+            raise InputError(
+                f"{hub_id} already exists and is public. Choose another name, or give --public."
+            )
         operations = [CommitOperationAdd(name, content) for name, content in contents.items()]
         try:
             commit = api.create_commit(hub_id, operations, commit_message="Publish the checkpoint")

@@ -25,6 +25,8 @@ class TrackRecord(Stored):
     """The confidence from which a label is conclusive. A label that is absent never is."""
     shares: dict[str, float] = Field(default_factory=dict)
     """Each label's share of the held-out cases: how often guessing it would have been right."""
+    named_from: dict[str, float] | None = None
+    """The confidence from which a thread's headline names each label, where those were chosen."""
 
     def is_conclusive(self, label: str, confidence: float) -> bool:
         return label in self.thresholds and confidence >= self.thresholds[label]

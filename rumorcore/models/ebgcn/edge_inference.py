@@ -1,5 +1,3 @@
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 
@@ -29,7 +27,6 @@ class EdgeInference(nn.Module):
         self.gaussian = None
         if consistency:
             self.gaussian = nn.Parameter(torch.randn(2, relations, relations * channels) * 0.05)
-        self.register_load_state_dict_pre_hook(_widen_gaussian)
 
     def forward(self, x: Tensor, edge_index: Tensor) -> tuple[Tensor, Tensor]:
         difference = (x.index_select(0, edge_index[0]) - x.index_select(0, edge_index[1])).abs()
@@ -43,11 +40,3 @@ class EdgeInference(nn.Module):
         draw = mean + (log_variance / 2).exp() * torch.randn_like(mean)
         log_p = logits.log_softmax(-1)
         return weight, (log_p.exp() * (log_p - draw.log_softmax(-1))).sum(-1).mean()
-
-
-def _widen_gaussian(layer: EdgeInference, weights: dict[str, Tensor], prefix: str, *_: Any) -> None:
-    """In the first release's checkpoints, μ_t and δ_t read g_t alone."""
-    stored = weights.get(f"{prefix}gaussian")
-    if stored is not None and stored.shape[1:] == layer.weight.shape:
-        widened = [torch.block_diag(*rows) for rows in stored]
-        weights[f"{prefix}gaussian"] = torch.stack(widened)

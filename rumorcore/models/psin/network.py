@@ -26,6 +26,8 @@ class PSINSettings(CascadeSettings):
     heads: PositiveInt = 2
     max_levels: PositiveInt = 20
     user_graph: bool = True
+    accounts_speak: bool = False
+    """Whether an account also starts from what it posted, and from the posts that it answered."""
     adversary: NonNegativeFloat = 0.5
     reversal: NonNegativeFloat = 0.1
 
@@ -84,6 +86,7 @@ class PSIN(Network):
         self.social = nn.ModuleList(
             RelationalGAT(width, heads) for _ in range(2 * settings.user_graph)
         )
+        self.speech = nn.Linear(2 * width, width) if settings.accounts_speak else None
         self.post_projection = nn.Linear(width, width)
         self.account_projection = nn.Linear(width, width)
         self.fusion = EdgeAttention(width, heads)
@@ -101,6 +104,8 @@ class PSIN(Network):
         ancestors = edges.ancestor_pairs(data.parent, self.settings.max_levels)
         posts, weights = self._read_posts(data, ancestors)
         accounts = self.account_gate(self.bios(data.bio), data.profile)
+        if self.speech is not None:
+            accounts = accounts + self.speech(_speech(data, posts, len(accounts)))
         authorship = edges.authorship_pairs(data.author, ancestors)
         ties = torch.cat([data.contacts, data.follows], dim=1)
         summary, more_weights = self._summarise(data, posts, accounts, ties, authorship)
@@ -164,3 +169,12 @@ class PSIN(Network):
         )
         weights |= {"posts": Weights(on_posts), "accounts": Weights(on_accounts)}
         return torch.cat([post_summary, account_summary], dim=1), weights
+
+
+def _speech(data: ThreadBatch, posts: Tensor, accounts: int) -> Tensor:
+    """[accounts, 2 × width]: the mean of each one's posts, and of the posts that they answer."""
+    own = (data.author >= 0).nonzero()[:, 0]
+    parent = data.parent[own]
+    answered = posts.index_select(0, parent.clamp(min=0)) * (parent >= 0)[:, None]
+    both = torch.cat([posts.index_select(0, own), answered], dim=1)
+    return scatter(both, data.author[own], dim_size=accounts, reduce="mean")

@@ -1,4 +1,4 @@
-"""What every featuriser offers, and the part of a recipe that sets one up."""
+"""What every featurizer offers, and the part of a recipe that sets one up."""
 
 import hashlib
 import json
@@ -12,7 +12,6 @@ from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from rumorcore.backends.encoder import Encoder
 from rumorcore.backends.transformer import Progress
-from rumorcore.models.stance.linear_head import StanceHead
 
 POSTS_AT_ONCE = 2_000
 T = TypeVar("T")
@@ -29,10 +28,12 @@ class FeatureSettings(RecipeTable):
     vocabulary: PositiveInt = 5_000
     word_width: PositiveInt = 64
     glove: str | None = None
+    bios: bool = True
+    """Whether accounts' descriptions of themselves are read. They can double the encoding."""
 
 
 class State(NamedTuple):
-    """A featuriser as a checkpoint stores it."""
+    """A featurizer as a checkpoint stores it."""
 
     values: dict[str, Any]
     arrays: dict[str, np.ndarray]
@@ -40,8 +41,6 @@ class State(NamedTuple):
 
 class Featurizer(ABC):
     """Cases to one item each, and items to the batch that a network reads."""
-
-    stance: StanceHead | None = None
 
     @classmethod
     def fit(cls, cases: Sequence[Any], settings: FeatureSettings, encoder: Encoder) -> Self:
@@ -83,7 +82,7 @@ class Featurizer(ABC):
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for featurisers whose work can be shared."""
+        """Equal for featurizers whose work can be shared."""
         values, arrays = self.state()
         digest = hashlib.sha256(json.dumps(values, sort_keys=True).encode())
         for name in sorted(arrays):

@@ -110,5 +110,5 @@ class SolvedFirst(Protocol):
     """A part of a network that is fitted in one step, before the rest trains."""
 
     def solve_first(
-        self, batches: Iterable[Any], targets: np.ndarray, weights: np.ndarray
+        self, batches: Iterable[Any], targets: np.ndarray, weights: np.ndarray, known: np.ndarray
     ) -> None: ...

@@ -19,9 +19,14 @@ def join_stages(odds: Tensor, rumors: Tensor, non_rumor: int) -> Tensor:
     )
 
 
-def among_rumors(logits: Tensor, rows: Tensor, non_rumor: int | None) -> Tensor:
-    """The logits [B, classes], with non-rumor ruled out where `rows` [B] is true."""
+def as_asked(logits: Tensor, known: Tensor, non_rumor: int | None) -> Tensor:
+    """The logits [B, classes], confined to the classes `known` [B, classes] to each case's corpus.
+
+    Where a corpus has one class of rumor, that stands for them all, so it teaches no class.
+    """
     if non_rumor is None:
         return logits
-    is_non_rumor = torch.arange(logits.size(1), device=logits.device) == non_rumor
-    return logits.masked_fill(rows[:, None] & is_non_rumor, -torch.inf)
+    is_rumor = torch.arange(logits.size(1), device=logits.device) != non_rumor
+    any_rumor = logits.masked_fill(~is_rumor, -torch.inf).logsumexp(1, keepdim=True)
+    merged = is_rumor & ((known & is_rumor).sum(1, keepdim=True) == 1)
+    return torch.where(merged, any_rumor, logits).masked_fill(~known, -torch.inf)

@@ -1,21 +1,55 @@
-"""The stance reader: a quick pass over every reply, then a close reading of those that need one.
+"""The stance reader's close reading, for the replies that may take a side.
 
-The close reading is a small head on the states of a frozen inference model, which reads a reply
-against "That story is true." English has one base and head, and all other languages share another.
+It is a small head on the states of a frozen inference model, which reads a reply against "That
+story is true." English has one backbone and head, and all other languages share another.
 """
 
-import numpy as np
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
-from torch import Tensor, nn
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
-from rumorcore.backends.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE
+import numpy as np
+import torch
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
+from torch import Tensor
+
+from rumorcore.backends.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE, Pair, PairStates
 from rumorcore.backends.transformer import Pretrained
+from rumorcore.core import Post
 from rumorcore.models.shared.featurizer import RecipeTable
 from rumorcore.models.shared.network import Network, Output, Shape
-from rumorcore.models.stance.linear_head import STANCES
-from rumorcore.models.stance.reply_batch import QuickReading, ReplyBatch, ReplyFeaturizer
+from rumorcore.models.shared.tensors import Tensors
+from rumorcore.models.stance import DENY, SUPPORT
+from rumorcore.models.stance.head import ConversationHead
+from rumorcore.models.stance.quick_pass import QuickPass
+from rumorcore.models.stance.reply_text import opening, own_words
+from rumorcore.models.threads.encoded_posts import EncodedPosts
 
-_SUPPORT, _DENY = STANCES.index("support"), STANCES.index("deny")
+# One hypothesis for every thread: it carries no topic, and is shorter than any source.
+_HYPOTHESIS = "That story is true."
+_WORDS_READ = 32
+_MOST_TOKENS, _ADDED_TOKENS = 38, 8  # of those words, and of the hypothesis with the markers
+
+
+def pair_of(reply: Post) -> Pair:
+    return Pair((opening(own_words(reply), _WORDS_READ),), _HYPOTHESIS)
+
+
+@dataclass(frozen=True)
+class ReplyBatch(Tensors):
+    features: Tensor
+    """For each reply: the backbone's states and three outputs, then its cues and place."""
+    in_english: bool
+
+    @classmethod
+    def of(
+        cls, states: Sequence[PairStates], posts: EncodedPosts, rows: np.ndarray, in_english: bool
+    ) -> Self:
+        read = [np.concatenate([s.first, s.hypothesis, s.premise, s.logits], None) for s in states]
+        features = np.hstack(
+            [np.stack(read), posts.cues[rows], posts.place[rows]], dtype=np.float32
+        )
+        return cls(torch.from_numpy(features), in_english)
 
 
 class StanceReaderSettings(RecipeTable):
@@ -25,7 +59,7 @@ class StanceReaderSettings(RecipeTable):
     support_worth: NonNegativeFloat = 0.3
     """What finding a supporting reply is worth, where finding a denial is worth 1."""
     least_worth: NonNegativeFloat = 0.067
-    """Set by the time that it allows: about a quarter of English tweets reach it."""
+    """Set by the time that it allows: about a fifth of English tweets reach it."""
     most_replies: NonNegativeInt = 25
     most_share: NonNegativeFloat = 0.2
     """A thread has at most `most_replies`, and this share of its replies, read closely."""
@@ -37,36 +71,37 @@ class StanceReader(Network):
     paper = "Heads on the frozen states of DeBERTaV3 (He, Gao and Chen, ICLR 2023)"
     reads = "cascade"
     gives = "stances"
-    featurizer_type = ReplyFeaturizer
+    featurizer_type = QuickPass
     settings_type = StanceReaderSettings
 
     def __init__(self, shape: Shape, settings: StanceReaderSettings) -> None:
         super().__init__(shape, settings)
-        self.english, self.multilingual = (
-            nn.Sequential(
-                nn.Linear(shape.sizes["features"], settings.width),
-                nn.GELU(),
-                nn.Linear(settings.width, len(shape.labels)),
-            )
-            for _ in range(2)
-        )
+        self.english = ConversationHead(shape.sizes["features"], settings.width)
+        self.multilingual = ConversationHead(shape.sizes["features"], settings.width)
 
     def forward(self, data: ReplyBatch, topic: Tensor | None = None) -> Output:
-        return Output((self.english if data.in_english else self.multilingual)(data.features))
+        """The logits have a row for each reply and each thing that its parent may be."""
+        return Output(self.head(data.in_english)(data.features).flatten(0, 1))
+
+    def head(self, in_english: bool) -> ConversationHead:
+        return self.english if in_english else self.multilingual
 
     def base(self, in_english: bool) -> Pretrained:
         return self.settings.english_base if in_english else self.settings.multilingual_base
 
-    def worth_reading(self, quick: QuickReading, in_english: bool) -> np.ndarray:
-        """The positions of the replies to read closely: the likeliest to take a side.
+    def worth_reading(
+        self, quick: np.ndarray, texts: Sequence[str], in_english: bool
+    ) -> np.ndarray:
+        """The positions of one thread's replies to read closely: the likeliest to take a side.
 
-        A long reply costs more, and so needs a better chance. The quick pass knows little of other
-        languages, so there it only sets the order.
+        A long reply costs more, and so needs a better chance. The quick pass is weaker outside
+        English, so there it only sets the order.
         """
-        settings, replies = self.settings, np.flatnonzero(quick.tokens)
-        chances = quick.probabilities[replies]
-        worth = chances[:, _DENY] + settings.support_worth * chances[:, _SUPPORT]
-        worth = worth / np.sqrt(quick.tokens[replies])
+        settings = self.settings
+        words = np.array([len(text.split()) for text in texts])
+        replies = np.flatnonzero(words[1:]) + 1
+        worth = quick[replies, DENY] + settings.support_worth * quick[replies, SUPPORT]
+        worth = worth / np.sqrt(words[replies].clip(max=_MOST_TOKENS) + _ADDED_TOKENS)
         order = np.argsort(-worth, kind="stable")
         if in_english:
             order = order[worth[order] >= settings.least_worth]

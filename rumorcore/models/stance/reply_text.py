@@ -6,7 +6,7 @@ from functools import lru_cache
 import regex
 
 from rumorcore.backends.cache import REMEMBERED_TEXTS
-from rumorcore.core import Cascade, Post
+from rumorcore.core import Post
 from rumorcore.core.text.links import LINK, MENTION
 
 _QUOTED_LINE = regex.compile(r"^[ \t]*(?:>|&gt;)(?!!).*\n?", regex.MULTILINE)
@@ -18,15 +18,6 @@ def own_words(reply: Post) -> str:
     """Without the lines that it quotes, and with the titles of the pages that it links to."""
     titles = (shown.text for shown in reply.attachments if shown.kind == "link" and shown.text)
     return "\n".join([_QUOTED_LINE.sub("", reply.text), *titles])
-
-
-def in_own_words(cascade: Cascade) -> Cascade:
-    """The same thread, in which each reply's text is `own_words`."""
-    replies = [
-        post if (words := own_words(post)) == post.text else post.model_copy(update={"text": words})
-        for post in cascade.posts[1:]
-    ]
-    return cascade.model_copy(update={"posts": [cascade.source, *replies]})
 
 
 @lru_cache(maxsize=REMEMBERED_TEXTS)

@@ -11,12 +11,11 @@ from scipy import sparse
 from torch import Tensor
 
 from rumorcore.models.shared.tensors import SparseRows, Tensors, owners
-from rumorcore.models.stance.linear_head import STANCES
-from rumorcore.models.threads.cues import LIKENESS_WIDTH, WORDING_WIDTH
+from rumorcore.models.stance import STANCES
+from rumorcore.models.threads.encoded_posts import CUE_WIDTH
 from rumorcore.models.threads.thread import PROFILE_FIELDS, Thread
 
 PROFILE_WIDTH = 2 * PROFILE_FIELDS
-CUE_WIDTH = WORDING_WIDTH + LIKENESS_WIDTH
 META_WIDTH = 7 + PROFILE_WIDTH + CUE_WIDTH
 TOPIC_FREE_WIDTH = META_WIDTH + len(STANCES)
 

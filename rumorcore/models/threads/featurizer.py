@@ -14,11 +14,10 @@ from rumorcore.core import Cascade
 from rumorcore.core.errors import InputError
 from rumorcore.models.shared.bags import Vocabulary
 from rumorcore.models.shared.featurizer import FeatureSettings, Featurizer, State
-from rumorcore.models.stance.linear_head import STANCES, StanceHead, encode_posts, post_texts
-from rumorcore.models.stance.quick_pass import PINNED_KEY, PinnedHead, head_from, head_state
-from rumorcore.models.stance.reply_text import in_own_words
+from rumorcore.models.stance import STANCES
+from rumorcore.models.stance.quick_pass import KEY, QuickPass
 from rumorcore.models.threads.batch import ThreadBatch
-from rumorcore.models.threads.cues import LIKENESS_WIDTH, WORDING_WIDTH
+from rumorcore.models.threads.encoded_posts import CUE_WIDTH, encode_posts, post_texts
 from rumorcore.models.threads.normalisation import normalize
 from rumorcore.models.threads.thread import Thread, accounts_of, structure_of
 
@@ -31,30 +30,28 @@ class CascadeFeaturizer(Featurizer):
 
     width: int
     vocabulary: Vocabulary | None = None
-    stance: StanceHead | None = None
-    drops_quotes: bool = True
-    """False in the first release's checkpoints, which read quoted lines as the replier's."""
+    stance: QuickPass | None = None
+    bios: bool = True
 
     collate = staticmethod(ThreadBatch.of)
 
     @classmethod
     def fit(cls, cases: Sequence[Cascade], settings: FeatureSettings, encoder: Encoder) -> Self:
         if settings.text == "embedding":
-            return cls(width=encoder.encode([""]).vectors.shape[1])
+            return cls(width=encoder.encode([""]).vectors.shape[1], bios=settings.bios)
         texts = [text for case in cases for text in post_texts(case)]
         vocabulary = Vocabulary.fit(texts, settings.vocabulary, tfidf=settings.text == "tfidf")
-        return cls(width=settings.vocabulary, vocabulary=vocabulary)
+        return cls(width=settings.vocabulary, vocabulary=vocabulary, bios=settings.bios)
 
-    def with_stance(self, stance: StanceHead | None) -> Self:
+    def with_stance(self, stance: QuickPass | None) -> Self:
         return self if self.vocabulary else replace(self, stance=stance)
 
     def __call__(
         self, cases: Sequence[Cascade], encoder: Encoder, progress: Progress | None = None
     ) -> list[Thread]:
         accounts = [accounts_of(case) for case in cases]
-        worded = [*map(in_own_words, cases)] if self.drops_quotes else cases
-        bios = [normalize(account.description) for own in accounts for account in own]
-        by_post, bio = self._read_text(worded, bios, encoder, progress)
+        bios = [normalize(account.description * self.bios) for own in accounts for account in own]
+        by_post, bio = self._read_text(cases, bios, encoder, progress)
         threads, post, account = [], 0, 0
         for case, own in zip(cases, accounts, strict=True):
             posts = slice(post, post := post + len(case.posts))
@@ -72,7 +69,7 @@ class CascadeFeaturizer(Featurizer):
     ) -> tuple[dict[str, Any], Any]:
         count = sum(len(case.posts) for case in cases)
         by_post: dict[str, Any] = {
-            "cues": np.zeros((count, WORDING_WIDTH + LIKENESS_WIDTH), dtype=np.float32),
+            "cues": np.zeros((count, CUE_WIDTH), dtype=np.float32),
             "stance": np.full((count, len(STANCES)), 1 / len(STANCES), dtype=np.float32),
             "cut": np.zeros(count, dtype=bool),
         }
@@ -109,25 +106,20 @@ class CascadeFeaturizer(Featurizer):
         return {"text": self.width}
 
     def state(self) -> State:
-        values: dict[str, Any] = {"width": self.width}
-        if self.drops_quotes:
-            values["drops_quotes"] = True
+        values: dict[str, Any] = {"width": self.width, "bios": self.bios}
         if self.vocabulary:
             values["vocabulary"] = asdict(self.vocabulary)
-        if isinstance(self.stance, PinnedHead):
-            return State(values | {PINNED_KEY: self.stance.digest}, {})
-        stance = head_state(self.stance) if self.stance else State({}, {})
+        stance = self.stance.state() if self.stance else State({}, {})
         return State(values | stance.values, stance.arrays)
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        """One that pins a stance reader is whole only once it is given it, by `with_stance`."""
         values = state.values
         return cls(
             width=values["width"],
             vocabulary=Vocabulary(**values["vocabulary"]) if "vocabulary" in values else None,
-            stance=head_from(state) if "stance" in values else None,
-            drops_quotes=values.get("drops_quotes", False),
+            stance=QuickPass.from_state(state) if KEY in values else None,
+            bios=values["bios"],
         )
 
 

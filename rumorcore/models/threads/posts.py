@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from rumorcore.models.shared.featurizer import RecipeTable
 from rumorcore.models.shared.network import Shape
 from rumorcore.models.shared.two_stage import join_stages
-from rumorcore.models.stance.linear_head import STANCES
+from rumorcore.models.stance import STANCES
 from rumorcore.models.threads.batch import TOPIC_FREE_WIDTH, ThreadBatch
 from rumorcore.models.threads.summary_head import SummaryHead
 from rumorcore.models.threads.text_projection import TextProjection

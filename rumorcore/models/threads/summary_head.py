@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from rumorcore.models.stance.linear_head import STANCES
+from rumorcore.models.stance import STANCES
 from rumorcore.models.threads.batch import CUE_WIDTH, ThreadBatch
 
 _SOURCE_CUE_GAIN = 0.2  # one post's cues vary far more than the replies' mean
@@ -34,11 +34,16 @@ class SummaryHead(nn.Module):
         return nn.functional.linear(_summary(data), self.weight, self.bias)
 
     def solve_first(
-        self, batches: Iterable[ThreadBatch], targets: np.ndarray, weights: np.ndarray
+        self,
+        batches: Iterable[ThreadBatch],
+        targets: np.ndarray,
+        weights: np.ndarray,
+        known: np.ndarray,
     ) -> None:
         from sklearn.linear_model import LogisticRegression
 
-        rumors = targets != self.non_rumor
+        has_classes = np.delete(known, self.non_rumor, axis=1).sum(1) > 1
+        rumors = (targets != self.non_rumor) & has_classes
         classes = (targets - (targets > self.non_rumor))[rumors]
         self.weight.zero_()
         self.bias.fill_(_NEVER_SEEN)[classes] = 0

@@ -1,12 +1,12 @@
 """The published corpora: where each lies, how it loads, and who made it."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from rumorcore.core import Case
 from rumorcore.core.errors import InputError, Remedy
+from rumorcore.core.settings import load_settings
 from rumorcore.ingest import read
 from rumorcore.ingest.validation import shaped_as
 from rumorcore.training.corpora.corpus import Corpus
@@ -105,12 +105,9 @@ CORPORA = {
 }
 
 
-def data_folder(given: Path | None = None) -> Path:
-    return given or Path(os.environ.get("RUMORCORE_DATA") or "data")
-
-
 def locate(name: str, folder: Path | None = None) -> Path:
-    places = [data_folder(folder) / place for place in CORPORA[name].places]
+    """Where a corpus is, under `folder` or else under the `data` setting."""
+    places = [(folder or load_settings().data) / place for place in CORPORA[name].places]
     for place in places:
         if place.exists():
             return place

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from rumorcore.core.errors import InputError, NetworkError
 from rumorcore.core.outputs import is_disk_error, write_errors
+from rumorcore.core.settings import Settings
 from rumorcore.training.corpora.catalog import CORPORA
 from rumorcore.training.corpora.pheme import FOLLOWS_FOLDER
 
@@ -61,9 +62,13 @@ REMOTES: dict[str, tuple[Remote, ...]] = {
 
 
 def download(
-    name: str, folder: Path, mirror: str | None = None, say: Callable[[str], None] = print
+    name: str, settings: Settings, mirror: str | None = None, say: Callable[[str], None] = print
 ) -> None:
-    """What is already in place is left alone. `mirror` stands in for each address's host."""
+    """Fetch a corpus into the data folder, leaving alone what is already there.
+
+    `mirror` stands in for each address's host.
+    """
+    folder = settings.data
     if name not in REMOTES:
         what = "has no single official download" if name in CORPORA else "is not a known corpus"
         raise InputError(
@@ -76,6 +81,8 @@ def download(
         target = folder / remote.place
         if target.exists():
             continue
+        if not settings.fetch:
+            raise InputError(f"RUMORCORE_FETCH is off, so '{name}' is not downloaded. Unset it.")
         url = mirror.rstrip("/") + urlsplit(remote.url).path if mirror else remote.url
         say(f"Fetching {url}")
         with write_errors(folder):

@@ -1,10 +1,12 @@
 """The cascade models, as one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Cascade, Prediction
 from rumorcore.core.prediction import Replies
+from rumorcore.core.text.language import other_language
 from rumorcore.models.checkpoints.ensemble import (
     Opinion,
     Outputs,
@@ -42,6 +44,9 @@ class ThreadEnsemble:
         )
         self._ensemble = default_ensembles().cascade
         self._blended = self._ensemble and in_order_of(self._ensemble.members, voters)
+        self._records = configs[0].records if len(voters) == 1 else {}
+        if self._ensemble and self._blended:
+            self._records = self._ensemble.records
 
     def run(
         self, cascades: Sequence[Cascade], progress: Progress | None = None
@@ -66,6 +71,14 @@ class ThreadEnsemble:
                 *language_notices(cascade, self._languages),
                 *cascade_notices(cascade, cut, self._platforms, self._reads_accounts),
             ]
-            plain = prediction_of(cascade, at, combined, outputs.opinions, notices)
-            predictions.append(thread_prediction(plain, combined.record, replies))
+            opinion = self._in_its_language(combined, cascade)
+            plain = prediction_of(cascade, at, opinion, outputs.opinions, notices)
+            predictions.append(thread_prediction(plain, opinion.record, replies))
         return predictions
+
+    def _in_its_language(self, opinion: Opinion, cascade: Cascade) -> Opinion:
+        """With the track record that was measured in the thread's language."""
+        for code, record in self._records.items():
+            if other_language(cascade, [own for own in self._languages if own != code]):
+                return replace(opinion, record=record)
+        return opinion

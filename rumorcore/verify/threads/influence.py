@@ -9,7 +9,7 @@ from rumorcore.backends.transformer import Progress
 from rumorcore.core import Cascade, Prediction
 from rumorcore.core.prediction import ModelVerdict
 from rumorcore.models.shared.network import View, share_ceiling
-from rumorcore.models.stance.linear_head import STANCES
+from rumorcore.models.stance import STANCES
 from rumorcore.verify.threads.ensemble import ThreadEnsemble
 from rumorcore.verify.threads.explanation import Weighting, explain_cascade, on_posts
 from rumorcore.verify.threads.variants import verdicts_on

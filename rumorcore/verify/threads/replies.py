@@ -13,7 +13,7 @@ from rumorcore.core.text.links import LINK
 from rumorcore.core.text.wording import counted
 from rumorcore.models.checkpoints.config import DisputeRule
 from rumorcore.models.checkpoints.locate import default_ensembles
-from rumorcore.models.stance.linear_head import STANCES
+from rumorcore.models.stance import STANCES
 from rumorcore.models.threads.normalisation import normalize
 
 _LINK_BONUS = 0.1

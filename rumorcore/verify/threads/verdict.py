@@ -1,4 +1,4 @@
-"""A thread's headline, which names a label only where that has been better than guessing."""
+"""A thread's headline, which names a label only where that has often been right."""
 
 import math
 from collections.abc import Mapping
@@ -29,7 +29,7 @@ def _lean(verdict: Prediction) -> str | None:
     if _lacks_source(verdict):
         return None
     label, chance = max(verdict.probabilities.items(), key=lambda pair: pair[1])
-    return f"The models lean towards {label} ({chance:.0%}), too weakly to rely on."
+    return f"The models lean towards {label} ({chance:.0%}), which is not enough to rely on."
 
 
 def _lacks_source(verdict: Prediction) -> bool:
@@ -39,17 +39,23 @@ def _lacks_source(verdict: Prediction) -> bool:
 def _reason_to_abstain(verdict: Prediction, record: TrackRecord | None) -> str | None:
     if _lacks_source(verdict):
         return "The source post is absent, so there is no claim to judge."
+    if any(notice.code == "other-language" for notice in verdict.warnings):
+        return "How often the models are right in this language has not been measured."
     if verdict.confidence < max(verdict.probabilities.values()):
         return "The models are split on whether this is a rumor at all."
     if record and not names_label(record, verdict.label, verdict.probabilities):
-        return f"A lead like this has proved no better than a guess. {verdict.record}"
+        return f"A lead like this has been wrong too often. {verdict.record}"
     return None
 
 
 def names_label(record: TrackRecord, label: str, probabilities: Mapping[str, float]) -> bool:
-    """Whether a headline may name it: it leads the chart, and its record beats guessing."""
+    """Whether a headline may name it: it leads the chart, and its record is good enough."""
     confidence = probabilities[label]
-    return confidence == max(probabilities.values()) and beats_guessing(record, label, confidence)
+    if confidence < max(probabilities.values()):
+        return False
+    if record.named_from is None:
+        return beats_guessing(record, label, confidence)
+    return confidence >= record.named_from.get(label, math.inf)
 
 
 def beats_guessing(record: TrackRecord, label: str, confidence: float) -> bool:

@@ -8,8 +8,7 @@ from rumorcore.backends.pair_model import _LoadedPairModel
 from rumorcore.core import Cascade
 from rumorcore.models.checkpoints.config import DisputeRule
 from rumorcore.models.checkpoints.locate import default_ensembles
-from rumorcore.models.stance.linear_head import STANCES
-from rumorcore.models.stance.reply_batch import QuickReading
+from rumorcore.models.stance import STANCES
 from rumorcore.verify.threads.replies import dispute_of, replies_of
 from tests.support.cases import tree
 
@@ -73,8 +72,8 @@ def test_a_what_if_reads_only_the_new_reply(predictor, bridge, monkeypatch):
 def test_close_reading_is_bounded_and_starts_with_the_likeliest_denials(predictor, in_english):
     deny = np.linspace(0.3, 0.9, 1_001)
     probabilities = np.column_stack([0 * deny, deny, 0 * deny, 1 - deny])
-    quick = QuickReading(probabilities, np.zeros((1_001, 0)), np.array([0, *[16] * 1_000]))
-    chosen = predictor.member("stance").network.worth_reading(quick, in_english)
+    network = predictor.member("stance").network
+    chosen = network.worth_reading(probabilities, ["word " * 8] * 1_001, in_english)
     assert chosen.tolist() == list(range(1_000, 775, -1))
 
 

@@ -8,7 +8,7 @@ from rumorcore import Predictor
 from rumorcore.core import Cascade, Claim
 from rumorcore.core.errors import InputError
 from rumorcore.core.fields import CASCADE_LABELS
-from rumorcore.models.stance.linear_head import STANCES
+from rumorcore.models.stance import STANCES
 from tests.support.cases import example, labelled_threads, tree
 
 SPANISH = "El puente del puerto se ha derrumbado esta mañana y hay coches en el agua"
@@ -110,6 +110,13 @@ def test_some_cases_are_never_conclusive(predictor, cascade, code, monkeypatch):
     assert ordinary.conclusive and not prediction.conclusive
     assert code in [notice.code for notice in prediction.warnings]
     assert prediction.headline.startswith("Leans")
+
+
+def test_where_it_declines_it_still_says_which_way_it_leans(predictor):
+    foreign, headless = predictor.predict([tree([], [SPANISH]), tree([0]).without(["0"])])
+    likeliest = max(foreign.probabilities, key=foreign.probabilities.get)
+    assert foreign.abstains and f"lean towards {likeliest}" in foreign.lean
+    assert headless.abstains and headless.lean is None
 
 
 def test_another_choice_of_models_is_averaged_and_marked(predictor, bridge):
