@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rumorcore.core import Cascade
 from rumorcore.training.corpora import Corpus
+from rumorcore.training.examples import Examples
 from train.common import corpus
 
 WEIBO = "weibo"
@@ -24,10 +25,10 @@ class Sample(NamedTuple):
 
 # Encoding is most of the cost, and a large event's further threads teach little.
 SAMPLES = {
-    "pheme": Sample(100, 40),
-    "twitter-threads": Sample(500, 60),
-    "covid-threads": Sample(250, 30),
-    WEIBO: Sample(700, 30),
+    "pheme": Sample(80, 30),
+    "twitter-threads": Sample(500, 50),
+    "covid-threads": Sample(150, 25),
+    WEIBO: Sample(650, 24),
 }
 
 
@@ -43,6 +44,11 @@ def sampled(name: str) -> Corpus:
         for case in chance.sample(group, min(len(group), most.threads))
     ]
     return replace(corpus(name), cases=list(cases))
+
+
+@cache
+def thread_examples() -> Examples:
+    return Examples([sampled(name) for name in SAMPLES])
 
 
 def threads_of(name: str) -> list[Cascade]:

@@ -1,102 +1,125 @@
-"""Chooses how many denials make a dispute, and measures that on each corpus left out."""
+"""Chooses how much denial makes a dispute, and measures that on each corpus left out."""
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
+from statistics import mean
 from typing import NamedTuple
+
+import numpy as np
 
 from rumorcore.core import Cascade
 from rumorcore.core.fields import CASCADE_LABELS
 from rumorcore.models.checkpoints.config import DisputeRule
-from rumorcore.training.labelled_replies import story_of
-from rumorcore.verify.threads.replies import replies_of
-from train.common import corpus, examples_of, provenance, write_result
+from rumorcore.models.stance import DENY
+from rumorcore.training.provenance import versions
+from rumorcore.verify.threads.replies import account_of
+from train.common import write_result
+from train.corpora import ENGLISH, WEIBO, sampled
 from train.shipping import ship_ensemble
-from train.stance_reader.data import CORPORA
+from train.stance_reader import data
 from train.stance_reader.fit import fit
+from train.stance_reader.measure import held_out
 
-MOST_TRUE = 0.15
-MOST_THREADS = 700
-"""Of each corpus, drawn at random: reading closely is slow."""
-# In each, three deniers among twelve accounts are a dispute.
+MOST_TRUE, MOST_UNDEBUNKED = 0.12, 0.1
+MOST_THREADS = {"pheme": 700, "twitter-threads": 700, "covid-threads": 400, WEIBO: 160}
+"""Drawn at random, because reading closely is slow."""
 CANDIDATES = [
-    DisputeRule(fewest_deniers=deniers, least_share=share)
-    for deniers, share in product((3, 2), (0.25, 0.2, 0.15, 0.1, 0.05))
+    DisputeRule(least_weight=weight / 10, least_share=share / 100)
+    for weight, share in product(range(21), range(1, 16))
 ]
 
 
 class Counted(NamedTuple):
-    deniers: int
+    denials: list[float]
     repliers: int
     label: str
 
 
-def counted(name: str) -> list[Counted]:
+def count(thread: Cascade, probabilities: np.ndarray, label: str) -> Counted:
+    surest: dict[tuple[str, str], float] = {}
+    for post, row in zip(thread.posts[1:], probabilities[1:], strict=True):
+        if not post.missing:
+            denial = float(row[DENY]) * (row.argmax() == DENY)
+            surest[account_of(post)] = max(surest.get(account_of(post), 0), denial)
+    return Counted([chance for chance in surest.values() if chance], len(surest), label)
+
+
+def left_out(name: str) -> list[Counted]:
     """By a reader that has seen no story of this corpus."""
-    threads = [case for case in corpus(name).cases if isinstance(case, Cascade)]
-    reader = fit(set(map(story_of, threads)))
-    threads = random.Random(0).sample(threads, min(len(threads), MOST_THREADS))
-    disputes = (
-        replies_of(*pair, CANDIDATES[0]).dispute
-        for pair in zip(threads, reader.read(threads), strict=True)
-    )
+    threads = [case for case in sampled(name).cases if isinstance(case, Cascade)]
+    reader = fit(data.stories_of(name))
+    threads = random.Random(0).sample(threads, MOST_THREADS[name])
     return [
-        Counted(dispute.deniers, dispute.repliers, str(thread.label))
-        for thread, dispute in zip(threads, disputes, strict=True)
+        count(t, own, str(t.label)) for t, own in zip(threads, reader.read(threads), strict=True)
     ]
 
 
-def labels_of(rule: DisputeRule, threads: Iterable[Counted], disputed: bool) -> dict[str, int]:
-    found = Counter(t.label for t in threads if rule.holds(t.deniers, t.repliers) == disputed)
-    return {label: found[label] for label in CASCADE_LABELS}
+def invented(rows: Iterable[data.Row]) -> list[Counted]:
+    """Model-written threads, each labelled by whether its replies debunk it."""
+    flags = {row["id"]: row["debunked"] for row in rows if "debunked" in row}
+    return [
+        count(own.thread.cascade, own.probabilities, "debunked" if flags[key] else "other")
+        for own in held_out()
+        if (key := own.thread.cascade.id) in flags
+    ]
+
+
+def labels_of(rule: DisputeRule, threads: Iterable[Counted], disputed: bool) -> Counter[str]:
+    return Counter(t.label for t in threads if rule.holds(t.denials, t.repliers) == disputed)
 
 
 def outcome(rule: DisputeRule, threads: Sequence[Counted]) -> dict[str, float]:
-    disputed, others = (labels_of(rule, threads, side) for side in (True, False))
-    count = sum(disputed.values())
-    return {
-        "threads": len(threads),
-        "disputed": count,
-        "true_share": round(disputed["true"] / max(count, 1), 4),
-        "false_share": round(disputed["false"] / max(count, 1), 4),
-        "false_caught": round(disputed["false"] / (disputed["false"] + others["false"]), 4),
-        "true_in_all": round((disputed["true"] + others["true"]) / len(threads), 4),
-        "false_in_all": round((disputed["false"] + others["false"]) / len(threads), 4),
-    }
+    disputed, every = labels_of(rule, threads, True), Counter(t.label for t in threads)
+    found: dict[str, float] = {"threads": len(threads), "disputed": disputed.total()}
+    for label in sorted({"true", "false", *every} - {"unverified"}):
+        found[f"{label}_share"] = round(disputed[label] / max(disputed.total(), 1), 4)
+        found[f"{label}_caught"] = round(disputed[label] / max(every[label], 1), 4)
+        found[f"{label}_in_all"] = round(every[label] / len(threads), 4)
+    return found
 
 
-def choose(corpora: Sequence[Sequence[Counted]]) -> DisputeRule:
-    """Of the rules that keep true threads under the limit in each corpus, the one that catches
-    most false ones. If there is none, the one that comes closest to the limit."""
+def choose(corpora: Iterable[Sequence[Counted]], written: Sequence[Counted]) -> DisputeRule:
+    """The rule that catches most false threads, of those that seldom dispute a true one or a
+    written one that is not debunked. If there is none, the one that comes closest."""
+    corpora = list(corpora)
 
     def rank(rule: DisputeRule) -> tuple[float, float]:
-        outcomes = [outcome(rule, threads) for threads in corpora]
-        excess = max(0, *(found["true_share"] - MOST_TRUE for found in outcomes))
-        return excess, -sum(found["false_caught"] for found in outcomes)
+        real = [outcome(rule, threads) for threads in corpora]
+        excess = max(0, mean(found["true_share"] for found in real) - MOST_TRUE)
+        excess += max(0, outcome(rule, written)["other_caught"] - MOST_UNDEBUNKED)
+        return excess, -mean(found["false_caught"] for found in real)
 
     return min(CANDIDATES, key=rank)
 
 
-def main() -> None:
-    corpora = {name: counted(name) for name in CORPORA}
-    rule = choose(list(corpora.values()))
-    every = [thread for threads in corpora.values() for thread in threads]
+def ship(corpora: Mapping[str, Sequence[Counted]]) -> None:
+    written = invented(data.written())
+    rule = choose((corpora[name] for name in ENGLISH), written)
+    tweets = [thread for name in ENGLISH for thread in corpora[name]]
     record = {
-        "disputed": labels_of(rule, every, True),
-        "undisputed": labels_of(rule, every, False),
+        key: {label: labels_of(rule, tweets, side)[label] for label in CASCADE_LABELS}
+        for key, side in (("disputed", True), ("undisputed", False))
     }
-    ship_ensemble(dispute=rule.model_copy(update=record))
-    chosen_elsewhere = {}
-    for name, threads in corpora.items():
-        other = choose([rest for key, rest in corpora.items() if key != name])
-        chosen_elsewhere[name] = other.model_dump(exclude_unset=True) | outcome(other, threads)
+    ship_ensemble(dispute=rule.model_copy(update=record | {"languages": ["en", "zh"]}))
+    elsewhere = {}
+    for name in ENGLISH:
+        other = choose((corpora[key] for key in ENGLISH if key != name), written)
+        elsewhere[name] = other.model_dump(exclude_unset=True) | outcome(other, corpora[name])
     result = {
-        "rule": rule.model_dump(exclude_unset=True),
-        "left_out": {name: outcome(rule, threads) for name, threads in corpora.items()},
-        "chosen_on_the_others": chosen_elsewhere,
+        "rule": rule.model_dump(include={"fewest_deniers", "least_weight", "least_share"}),
+        "left_out": {name: outcome(rule, corpora[name]) for name in ENGLISH},
+        "chosen_on_the_others": elsewhere,
+        WEIBO: outcome(rule, corpora[WEIBO]),
+        "written": outcome(rule, written),
+        "kept_out": outcome(rule, invented(data.kept_out())),
     }
-    write_result("dispute", result | provenance(examples_of(*CORPORA)))
+    write_result("dispute", result | {"versions": versions()})
+
+
+def main() -> None:
+    ship({name: left_out(name) for name in MOST_THREADS})
 
 
 if __name__ == "__main__":

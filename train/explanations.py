@@ -15,6 +15,7 @@ from rumorcore.verify.threads.influence import shift_between
 from train.common import corpus, examples_of, fitter, provenance, write_result
 
 FEWEST_REPLIES, REMOVED, RANDOM_DRAWS = 12, 5, 5
+ALL, INFLUENCE, WEIGHTS = "ensemble", "measured influence", "own weights"
 
 
 def unseen_threads() -> list[Cascade]:
@@ -30,22 +31,23 @@ def unseen_threads() -> list[Cascade]:
 def shifts(predictor: Predictor, cascade: Cascade, chance: random.Random) -> dict[str, list[float]]:
     """For each ranking: the shift without its first five replies, and without five at random.
 
-    A model's own weights are judged by that model's own verdict.
+    A model's own pictures are judged by that model's own verdict.
     """
     replies = [post.id for post in cascade.posts[1:] if not post.missing]
-    ranked = {"removal": [own.post for own in predictor.influence(cascade).posts[:REMOVED]]}
-    for name in predictor.models_for("cascade"):
-        if weighting := on_posts(predictor.explain(cascade, name, influence=False)):
-            ranked[name] = nlargest(REMOVED, replies, weighting.values.__getitem__)
+    names = predictor.models_for("cascade")
+    ranked = {(ALL, INFLUENCE): [own.post for own in predictor.influence(cascade).posts[:REMOVED]]}
+    for name in names:
+        views = predictor.explain(cascade, name)
+        for picture, view in ((INFLUENCE, views.pop("influence")), (WEIGHTS, on_posts(views))):
+            assert view
+            ranked[name, picture] = nlargest(REMOVED, replies, view.values.__getitem__)
     drawn = [chance.sample(replies, REMOVED) for _ in range(RANDOM_DRAWS)]
-    whole, *edited = predictor.predict(map(cascade.without, [[], *ranked.values(), *drawn]))
+    versions = map(cascade.without, [[], *ranked.values(), *drawn])
+    whole, *edited = ({ALL: own, **own.models} for own in predictor.predict(versions))
     found = {}
-    for at, name in enumerate(ranked):
-        moved = [
-            shift_between(whole.models.get(name, whole), own.models.get(name, own))
-            for own in edited
-        ]
-        found[name] = [moved[at], float(np.mean(moved[len(ranked) :]))]
+    for at, (name, picture) in enumerate(ranked):
+        moved = [shift_between(whole[name], own[name]) for own in edited]
+        found[f"{name}, {picture}"] = [moved[at], float(np.mean(moved[len(ranked) :]))]
     return found
 
 

@@ -1,98 +1,99 @@
 """Fits the stance reader, with any stories held out."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from rumorcore.backends.bases import Bases
+from rumorcore.backends.encoder import MULTILINGUAL_ENCODER, Encoder
 from rumorcore.models.checkpoints.calibration import Blend
 from rumorcore.models.shared.network import Shape
-from rumorcore.models.stance.linear_head import STANCES
-from rumorcore.models.stance.network import StanceReader, StanceReaderSettings
-from rumorcore.models.stance.reply_batch import (
-    CONTEXT_WIDTH,
-    CloseReading,
-    ReplyBatch,
-    ReplyFeaturizer,
-    pair_of,
+from rumorcore.models.stance import STANCES
+from rumorcore.models.stance.network import ReplyBatch, StanceReader, StanceReaderSettings, pair_of
+from rumorcore.models.stance.reading import StanceReading
+from rumorcore.training.fitter import Fitter
+from rumorcore.training.labelled_replies import ReplyExamples
+from rumorcore.training.stance import (
+    BALANCE,
+    SIZE_POWER,
+    QuickPasses,
+    Schedule,
+    fit_head,
+    fit_quick_pass,
 )
-from rumorcore.training.stance import StanceExamples
-from rumorcore.verify.threads.stance_reading import StanceReading
 from train.common import fitter
-from train.stance_reader.data import RUMOUREVAL, training_threads
+from train.stance_reader import data
 
 SETTINGS = StanceReaderSettings()
-BLEND = Blend(class_weights=[1.0, 0.3], class_bias=[0.0] * len(STANCES), rumor_weights=[])
-_PLAIN_COLUMNS = 3 + CONTEXT_WIDTH  # the last of a reply's features, which are not states
-_COMPONENTS = 500
-_STATE_SCALE, _PLAIN_SCALE = 1 / 6, 1 / 2
-_BALANCE, _SIZE_POWER = 0.6, 0.25
-_EPOCHS, _BATCH_SIZE, _LEARNING_RATE, _WEIGHT_DECAY = 12, 256, 3e-3, 0.3
-_INPUT_DROPOUT, _DROPOUT = 0.3, 0.5
+BLEND = Blend(class_weights=[0.7, 0.4], class_bias=[0.0] * len(STANCES), rumor_weights=[])
+CLOSE = Schedule(500, 2e-3, 1.0, 0.0)
+STATE_SPREAD = 6.0  # so that thousands of states do not drown the few plain features
+_PLAIN_COLUMNS = 42
+# For each head, by set: the most replies of one stance that it learns from. Reading is slow.
+_MOST_READ = {
+    True: {data.WRITTEN: 2_000, data.IN_CONTEXT: 900, data.REAL: 900, data.RUMOUREVAL: 800}
+    | {data.BELIEF: 500},
+    False: {data.WRITTEN_OTHER: 2_000, data.CHINESE: 900, data.WRITTEN: 500, data.IN_CONTEXT: 300},
+}
 
 
 @cache
 def bases() -> Bases:
-    encoder = fitter().encoder
-    return Bases(encoder.device, encoder.cache, bfloat16=True)
+    return Bases(fitter().encoder.device, fitter().encoder.cache, bfloat16=True)
 
 
 @cache
-def examples() -> StanceExamples:
-    return StanceExamples(training_threads(), fitter().encoder)
+def encoder() -> Encoder:
+    return Encoder(MULTILINGUAL_ENCODER, bases().device, bases().cache, bfloat16=True)
 
 
 @cache
-def _features(in_english: bool) -> tuple[np.ndarray, Tensor]:
-    """The rows of the examples that train one head, and their features."""
-    labelled = examples()
-    # RumourEval is all in English and the least consistent, so the second base does not read it.
-    rows = np.flatnonzero(in_english | (labelled.sources != RUMOUREVAL))
+def thread_fitter() -> Fitter:
+    """Where stories are held out, it fits the quick pass on all the other labelled replies."""
+    return replace(
+        fitter(), encoder=encoder(), stance=QuickPasses(encoder(), data.training_threads)
+    )
+
+
+@cache
+def examples() -> ReplyExamples:
+    return ReplyExamples(data.training_threads(), encoder())
+
+
+@cache
+def _read(in_english: bool) -> tuple[np.ndarray, np.ndarray, Tensor]:
+    """The rows that train one close head, their weights as if none were skipped, and features."""
+    labelled, chance = examples(), np.random.default_rng(0)
+    every = np.flatnonzero(labelled.is_labelled & np.array([*map(bool, labelled.posts.texts)]))
+    weights = np.zeros(len(labelled.targets))
+    weights[every] = labelled.weights(every, BALANCE, SIZE_POWER)
+    parts = []
+    for name, most in _MOST_READ[in_english].items():
+        for stance in range(len(STANCES)):
+            group = every[(labelled.sources[every] == name) & (labelled.targets[every] == stance)]
+            parts.append(chance.permutation(group)[:most])
+            weights[group] *= max(len(group) / most, 1)
+    rows = np.concatenate(parts)
     base = bases().pair_model(SETTINGS.english_base if in_english else SETTINGS.multilingual_base)
     states = base.read([pair_of(labelled.replies[at]) for at in rows])
-    return rows, ReplyBatch.of(list(map(CloseReading, states, labelled.context[rows]))).features
+    return rows, weights[rows], ReplyBatch.of(states, labelled.posts, rows, in_english).features
 
 
 def fit(held_out: Collection[str] = ()) -> StanceReading:
     """A reader that has seen nothing of these stories."""
-    labelled, width = examples(), _features(True)[1].size(1)
+    labelled, width = examples(), _read(True)[2].size(1)
     torch.manual_seed(0)
     network = StanceReader(Shape(labels=list(STANCES), sizes={"features": width}), SETTINGS)
-    for in_english, head in ((True, network.english), (False, network.multilingual)):
-        rows, features = _features(in_english)
-        kept = np.isin(rows, labelled.outside(held_out))
-        weights = labelled.weights(rows[kept], _BALANCE, _SIZE_POWER)
-        targets = torch.tensor(labelled.targets[rows[kept]])
-        _fit_head(head, features[torch.from_numpy(kept)], targets, torch.tensor(weights).float())
-    quick_pass = ReplyFeaturizer(labelled.fit(held_out))
-    return StanceReading(network.eval(), quick_pass, BLEND, fitter().encoder, bases())
-
-
-def _fit_head(head: nn.Sequential, features: Tensor, targets: Tensor, weights: Tensor) -> None:
-    """Trains on the states' principal components, and folds those into the first layer."""
-    mean, spread = features.mean(0), features.std(0) + 1e-2
-    standard = (features - mean) / spread
-    *_, components = torch.svd_lowrank(standard[:, :-_PLAIN_COLUMNS], q=_COMPONENTS, niter=1)
-    projection = torch.block_diag(
-        _STATE_SCALE * components, _PLAIN_SCALE * torch.eye(_PLAIN_COLUMNS)
-    )
-    inputs, first = standard @ projection, nn.Linear(projection.size(1), SETTINGS.width)
-    trained = nn.Sequential(
-        nn.Dropout(_INPUT_DROPOUT), first, head[1], nn.Dropout(_DROPOUT), head[2]
-    )
-    optimizer = torch.optim.AdamW(trained.parameters(), _LEARNING_RATE, weight_decay=_WEIGHT_DECAY)
-    batches = [
-        rows for _ in range(_EPOCHS) for rows in torch.randperm(len(inputs)).split(_BATCH_SIZE)
-    ]
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(batches))
-    for rows in batches:
-        optimizer.zero_grad()
-        losses = nn.functional.cross_entropy(trained(inputs[rows]), targets[rows], reduction="none")
-        (weights[rows] * losses).mean().backward()
-        optimizer.step()
-        schedule.step()
-    weight = first.weight @ projection.T / spread
-    head[0].load_state_dict({"weight": weight, "bias": first.bias - weight @ mean})
+    for in_english in (True, False):
+        rows, weights, features = _read(in_english)
+        kept, head = np.isin(rows, labelled.outside(held_out)), network.head(in_english)
+        features = features[torch.from_numpy(kept)]
+        head.scale.fit(features)
+        head.scale.spread[:-_PLAIN_COLUMNS] *= STATE_SPREAD
+        fit_head(head, labelled, rows[kept], features, weights[kept], CLOSE)
+    quick_pass = fit_quick_pass(labelled, held_out)
+    return StanceReading(network.eval(), quick_pass, BLEND, encoder(), bases())
