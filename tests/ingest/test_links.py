@@ -149,11 +149,41 @@ def test_a_mastodon_link_gives_the_whole_thread(web, path):
     assert parents(read(fetched)[0]) == shape(FORKED) and fetched.notes == []
 
 
-@pytest.mark.parametrize(("posts", "size"), [(star(75), 61), (chain(30), 21)])
-def test_mastodon_says_when_its_limit_cut_the_thread(web, posts, size):
-    web.hosts["social.example"] = Mastodon(posts)
+@pytest.mark.parametrize("key", [1, 70])
+def test_mastodons_cut_branches_are_fetched(web, key):
+    web.hosts["social.example"] = Mastodon(chain(70))
+    fetched = fetch(f"https://social.example/@demo1/{key}")
+    assert parents(read(fetched)[0]) == shape(chain(70)) and fetched.notes == []
+
+
+def test_mastodon_says_what_is_missing_though_a_hidden_reply_leaves_59(web):
+    web.hosts["social.example"] = server = Mastodon(star(75))
+    server.descendants = lambda key: range(2, 61) if key == 1 else []
     fetched = fetch("https://social.example/@demo1/1")
-    assert read(fetched)[0].size == size and "limit cut this thread" in fetched.notes[0]
+    assert read(fetched)[0].size == 60 and "did not show 16 replies" in fetched.notes[0]
+
+
+def test_a_mastodon_thread_comes_from_its_roots_server(web):
+    web.hosts["other.example"] = Mastodon({key: FORKED[key] for key in (1, 2)})
+    fetched = fetch("https://other.example/@bo@social.example/2")
+    assert read(fetched)[0].size == 2 and "began on another server" in fetched.notes[0]
+    web.hosts["social.example"] = Mastodon(FORKED)
+    fetched = fetch("https://other.example/@bo@social.example/2")
+    assert parents(read(fetched)[0]) == shape(FORKED) and fetched.notes == []
+
+
+def test_bluesky_says_that_a_block_may_hide_replies(web):
+    service = on_bluesky(web, FORKED)
+
+    def blocked(request):
+        status, body = service(request)
+        if "thread" in body:
+            del body["thread"]["replies"][1:]
+        return status, body
+
+    web.hosts[BLUESKY] = blocked
+    fetched = fetch(service.link(1))
+    assert read(fetched)[0].size == 3 and "did not show 1 reply" in fetched.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from typing import Any
 from rumorcore.core import limits
 from rumorcore.core.errors import InputError, NetworkError, RumorcoreError
 from rumorcore.core.settings import Settings
+from rumorcore.core.text.wording import counted
 from rumorcore.ingest.links.fetched import FetchedThread
 from rumorcore.web import client, permissions
 
@@ -99,6 +100,11 @@ class _Tree:
             yield {"uri": uri, "depth": depth, "value": {"post": view} if view else {}}
             waiting += [(child, depth + 1) for child in reversed(children[uri])]
 
+    def unseen(self) -> int:
+        """How many of the replies that the posts count have not arrived."""
+        counts = {uri: view.get("replyCount") or 0 for uri, view in self.views.items() if view}
+        return (Counter(counts) - Counter(filter(None, self.parents.values()))).total()
+
     def accounts(self) -> list[str]:
         """The first post's author, and then those who write and are answered most."""
         authors = {uri: view["author"]["did"] for uri, view in self.views.items() if view}
@@ -132,6 +138,11 @@ class _Fetcher:
             self.tree.add_post(node, None)
         cut += self.tree.add(linked)
         self._branches(cut)
+        if not self.notes and (unseen := self.tree.unseen()):
+            self.notes.append(
+                f"Bluesky did not show {counted(unseen, 'reply')} that it counts. A block between "
+                "two authors hides the reply and all beneath it, so denials may be missing."
+            )
         if self.tree.hidden:
             self.notes.append(
                 f"Posts left out because their authors show them only to people who are logged "
