@@ -17,7 +17,6 @@ from rumorcore.backends.pair_model import ENGLISH_BASE
 from rumorcore.backends.reranker import DEFAULT_RERANKER
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library
-from rumorcore.evidence.matching import Matcher
 from rumorcore.evidence.store import Store
 from train.library import rows_of
 
@@ -47,16 +46,22 @@ def _checks_and_queries() -> tuple[list[Item], list[str]]:
 
 def _fill(path: Path, checks: list[Item], size: int) -> None:
     """Past the real checks, each item joins the halves of two, and has their mean vector."""
-    vectors = Matcher(Bases(cache=DiskCache())).encode([check.passages()[0] for check in checks])
-    words, chance = [check.passages()[0].split() for check in checks], random.Random(0)
-    entries = [(check, check.passages(), vectors[at, None]) for at, check in enumerate(checks)]
+    texts, chance = [check.passages()[0] for check in checks], random.Random(0)
+    vectors = list(Bases(cache=DiskCache()).encoder(DEFAULT_ENCODER).encode(texts).vectors)
+    items, words = list(checks), [text.split() for text in texts]
     for number in range(len(checks), size):
         a, b = chance.sample(range(len(checks)), 2)
         text = " ".join(words[a][: len(words[a]) // 2] + words[b][len(words[b]) // 2 :])
-        entries.append(
-            (Item(id=str(number), claim=text), [text], (vectors[a] + vectors[b])[None] / 2)
-        )
-    Store(path).put(entries, "benchmark")
+        items.append(Item(id=f"joined-{number}", claim=text))
+        vectors.append((vectors[a] + vectors[b]) / 2)
+    by_text = {item.passages()[0]: own for item, own in zip(items, vectors, strict=True)}
+    store = Store(path)
+    store.put(items, "benchmark")
+    with store.transaction(write=True) as database:
+        database.execute("UPDATE passages SET english = 1")
+        for number, text in database.execute("SELECT number, text FROM passages").fetchall():
+            row = (number, str(DEFAULT_ENCODER), by_text[text].astype("<f2").tobytes())
+            database.execute("INSERT INTO vectors VALUES (?, ?, ?)", row)
 
 
 def _searches(large: Path, small: Path, queries: list[str]) -> tuple[list, int]:

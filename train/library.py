@@ -6,7 +6,7 @@ The posts and checks are CheckThat! 2020's, task 2 (Shaar et al., 2020).
 import json
 import lzma
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,7 +47,8 @@ class Post(NamedTuple):
 
 
 def rows_of(name: str) -> list[dict[str, Any]]:
-    with lzma.open(load_settings().data / f"{name}.jsonl.xz") as lines:
+    plain = load_settings().data / f"{name}.jsonl"
+    with plain.open("rb") if plain.exists() else lzma.open(f"{plain}.xz") as lines:
         return [json.loads(line) for line in lines]
 
 
@@ -133,31 +134,21 @@ def means(outcomes: list[dict[str, float]]) -> dict[str, float]:
     return {"queries": len(outcomes), **shares}
 
 
-def on_invented(library: Library, matcher: Matcher) -> dict[str, dict[str, float]]:
-    """Model-written checks among the real ones. Nothing is fitted on them."""
+def invented() -> list[dict[str, Any]]:
+    """Model-written checks, with rewordings and translations. Nothing is fitted on them."""
+    return [json.loads(line) for line in INVENTED.read_text("utf-8").splitlines()]
 
-    def scored(pairs: list[tuple[str | None, dict[str, Any]]]) -> dict[str, float]:
-        queries = [(query_of(text), key_of(Item(**check))) for text, check in pairs if text]
-        found = [
-            matcher.matches(query, library.candidates(query, CANDIDATES)) for query, _ in queries
-        ]
-        return means(
-            [outcome(matches, {key}) for matches, (_, key) in zip(found, queries, strict=True)]
-        )
 
-    rows = [json.loads(line) for line in INVENTED.read_text("utf-8").splitlines()]
-    library.add([Item(**row) for row in rows], "invented")
-    scores = {
-        kind: scored([(row.get(kind), row) for row in rows])
-        for kind in ("reworded", "negated", "renumbered", "other")
-    }
-    scores["translated"] = scored([(row["translation"]["claim"], row) for row in rows])
-    translations = [row["translation"] for row in rows]
-    library.remove(origin="invented")
-    library.add([Item(**row) for row in translations], "translations")
-    for kind in ("reworded", "negated"):
-        scores[f"{kind}_in_translation"] = scored([(row[kind], row) for row in translations])
-    return scores
+def scored(
+    library: Library, matcher: Matcher, pairs: Iterable[tuple[str | None, dict[str, Any]]]
+) -> dict[str, float]:
+    """Each pair is a query, or None to skip it, and the check that it is about."""
+    outcomes = []
+    for text, check in pairs:
+        if query := query_of(text or ""):
+            matches = matcher.matches(query, library.candidates(query, CANDIDATES))
+            outcomes.append(outcome(matches, {key_of(Item(**check))}))
+    return means(outcomes)
 
 
 def main() -> None:
@@ -172,7 +163,11 @@ def main() -> None:
         ]
         weights = fit(posts, library.matcher)
         WEIGHTS.write_text(weights.model_dump_json(indent=1) + "\n", "utf-8")
-        invented = on_invented(library, Matcher(bases, weights))
+        library.add([Item(**row) for row in invented()], "invented")
+        wordings = {
+            kind: scored(library, Matcher(bases, weights), ((r.get(kind), r) for r in invented()))
+            for kind in ("reworded", "negated", "renumbered", "other")
+        }
     folds = GroupKFold(5).split(posts, groups=[min(post.right) for post in posts])
     pooled = [
         row
@@ -181,7 +176,7 @@ def main() -> None:
     ]
     development = held_out(posts[:TRAINING_PART], posts[TRAINING_PART:], bases)
     scores = {"folds": means(pooled), "development": means(development)}
-    write_result("library", {"checks": len(checks), "posts": scores, "invented": invented})
+    write_result("library", {"checks": len(checks), "posts": scores, "invented": wordings})
 
 
 if __name__ == "__main__":

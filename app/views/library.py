@@ -1,21 +1,17 @@
-from collections.abc import Iterator
-from pathlib import Path
+from functools import partial
 
 import streamlit as st
-from components import library
+from components import library, library_files
 from components.frame import guarded, plain
 from state.settings import current_settings, is_shared
+from streamlit.delta_generator import DeltaGenerator
 
+from rumorcore.core.text.wording import counted
 from rumorcore.evidence import datacommons
-from rumorcore.evidence.files import read_items
-from rumorcore.evidence.items import Item
-from rumorcore.evidence.library import Tally
-from rumorcore.ingest import Failure, Upload
-from rumorcore.ingest.articles import publisher_of
+from rumorcore.service.library import Filling
 from rumorcore.web import permissions
 
 PAGE_ROWS = 200
-FAILURES_SHOWN = 10
 COLUMNS = {
     "id": "Id",
     "claim": "Claim",
@@ -25,73 +21,44 @@ COLUMNS = {
     "date": "Date",
     "url": "Link",
 }
-state = st.session_state
 
 
-def add(sources: list[Path | Upload]) -> None:
-    """What it did is said after the page has run again, with the new counts."""
-    opened, place, tally = library.library(), st.empty(), Tally()
-    failures: list[str] = []
-
-    def items(source: Path | Upload) -> Iterator[Item]:
-        for found in read_items(source):
-            if isinstance(found, Failure):
-                remedy = f" {found.error.remedy.advice}." if found.error.remedy else ""
-                failures.append(f"{found.place}: {found.error.cause}{remedy}")
-            else:
-                yield found
-
-    def shown(done: int, _: None) -> None:
-        place.text(f"Adding: {done:,} so far. If you leave, adding again goes on from here.")
-
-    with st.spinner("Adding…"):
-        for source in sources:
-            opened.add(items(source), source.name, shown, tally)
-    changed(str(tally) if tally.read else "", failures)
+def following() -> None:
+    feeds = library.listing().feeds()
+    with st.form("follow-feed", clear_on_submit=True, border=False):
+        address = st.text_input("A fact-checker's feed", placeholder="Its RSS or Atom address")
+        pressed = st.form_submit_button("Follow")
+    st.caption("Opens the feed and each new page in it. The ratings of its own site will count.")
+    if pressed and address.strip():
+        library.changed(library.fill(partial(Filling.follow, address=address)))
+    if feeds and st.button(f"Update {counted(len(feeds), 'feed')}", icon=":material/refresh:"):
+        library.changed(library.fill(Filling.update))
 
 
-def changed(news: str, failures: list[str]) -> None:
-    state["library-news"] = news, failures
-    state["library-round"] = state.get("library-round", 0) + 1  # empties the uploader and selection
-    st.rerun()
+def trusting() -> None:
+    listing = library.listing()
+    st.subheader("Trusted sites", anchor=False)
+    st.caption("Any page can publish a rating. One decides a verdict only if you trust its site.")
+    for site in listing.trusted():
+        distrust = partial(listing.set_trusted, site, False)
+        st.button(plain(f"Stop trusting {site}"), on_click=distrust, type="tertiary")
+    with st.form("trust-site", clear_on_submit=True, border=False):
+        site = st.text_input("A site to trust", placeholder="checks.example")
+        if st.form_submit_button("Trust") and site.strip():
+            library.changed(f"The ratings of {listing.set_trusted(site, True)} now count.")
 
 
-def show_news() -> None:
-    news, failures = state.pop("library-news", ("", []))
-    if news:
-        st.success(news)
-    if failures:
-        lines = [f"Could not read {len(failures):,}.", *map(plain, failures[:FAILURES_SHOWN])]
-        st.warning("  \n".join(lines))
-
-
-def adding() -> None:
+def changing(questions: DeltaGenerator) -> None:
     st.subheader("Add to it", anchor=False)
-    files = st.file_uploader(
-        "Fact-checks and articles",
-        accept_multiple_files=True,
-        key=f"library-files-{state.get('library-round', 0)}",
-    )
-    st.caption(
-        "ClaimReview feeds and pages; tables with a claim column, and any of id, title, url, "
-        "rating, date and publisher; saved web pages, PDFs, Word and text files."
-    )
-    if st.button("Add the files", disabled=not files):
-        add([Upload(file.name, file.getvalue()) for file in files])
-    if permissions.is_allowed(current_settings(), datacommons.NAME):
-        pressed = st.button("Add the public feed", icon=":material/download:")
-        st.caption(
-            plain(
-                f"Downloads about 200 MB from {publisher_of(current_settings().datacommons_feed)}: "
-                "some 94,000 "
-                f"fact-checks, which take a while to add. {datacommons.CREDIT}"
-            )
-        )
-        if pressed:
-            place = st.empty()
-            shown = lambda done, _: place.text(f"Downloading: {done:,} MB")  # noqa: E731
-            with datacommons.downloaded(current_settings(), shown) as feed:
-                add([feed])
+    for source, part in (
+        (None, partial(library_files.adding, questions)),
+        (datacommons.NAME, library.public_feed_button),
+        ("feeds", following),
+        (None, trusting),
+    ):
+        if not source or permissions.is_allowed(current_settings(), source):
+            with st.container(), guarded():
+                part()
 
 
 def searching() -> None:
@@ -104,8 +71,8 @@ def searching() -> None:
     if not query.strip():
         return
     opened = library.library()
-    with st.spinner("Searching…"):
-        matches = [match for match in opened.search(query) if match.related]
+    with st.spinner("Searching…"), library.step("Encoding the library") as shown:
+        matches = [match for match in opened.search(query, progress=shown) if match.related]
     for match in matches:
         if match.item.claim:
             relation = "Same claim" if match.same_claim else "Related claim"
@@ -128,7 +95,7 @@ def contents(origins: dict[str, int], editable: bool) -> None:
     filled = [field for field in COLUMNS if any(getattr(item, field) for item in items)]
     table = st.dataframe(
         {COLUMNS[field]: [getattr(item, field) or "" for item in items] for field in filled},
-        key=f"library-rows-{origin}-{page}-{state.get('library-round', 0)}",
+        key=f"library-rows-{origin}-{page}-{library.changes()}",
         on_select="rerun",
         selection_mode="multi-row",
     )
@@ -137,10 +104,10 @@ def contents(origins: dict[str, int], editable: bool) -> None:
     ids = [items[at].id or "" for at in table["selection"]["rows"]]
     with st.container(horizontal=True):
         if st.button("Remove the selected", disabled=not ids):
-            changed(f"Removed {library.listing().remove(ids, origin):,}.", [])
+            library.changed(f"Removed {library.listing().remove(ids, origin):,}.")
         with st.popover("Remove all of these"):
             if st.button(f"Remove {origins[origin]:,} for good"):
-                changed(f"Removed {library.listing().remove(origin=origin):,}.", [])
+                library.changed(f"Removed {library.listing().remove(origin=origin):,}.")
 
 
 st.title("Library", anchor=False)
@@ -149,9 +116,10 @@ editable = not is_shared()
 with guarded():
     origins = library.listing().origins()
     where = f" It is kept in {library.listing().path}." if editable else ""
-    st.caption(plain(f"Past fact-checks and articles, which Find evidence searches.{where}"))
+    st.caption(plain(f"Past fact-checks and articles, which every claim is looked up in.{where}"))
     with st.container():
-        show_news()
+        library.show_news()
+        questions = st.container()
     main, side = st.columns([2, 1], gap="large")
     with main, guarded():
         if origins:
@@ -160,12 +128,9 @@ with guarded():
             contents(origins, editable)
         else:
             st.info("The library is empty. Fill it with your own checks, or with the public feed.")
-    with side, guarded():
-        if editable:
-            adding()
-        else:
+    with side:
+        if not editable:
             st.caption("Other computers can reach this app, so its library is changed by command.")
-        st.caption("From a terminal, which also takes folders:")
-        st.code(
-            "rumorcore library add checks.csv articles/\nrumorcore library add datacommons", None
-        )
+            st.code("rumorcore library add checks.csv articles/", None)
+        else:
+            changing(questions)

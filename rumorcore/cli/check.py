@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -11,13 +11,10 @@ from rumorcore.core import Claim, Evidence, Prediction, limits
 from rumorcore.core.errors import InputError, RumorcoreError
 from rumorcore.core.settings import load_settings
 from rumorcore.core.text.terminal import printable
-from rumorcore.evidence.origins import origin_of
 from rumorcore.ingest.articles import read_article
 from rumorcore.ingest.links import is_link, read_page
 from rumorcore.service import cases
-
-if TYPE_CHECKING:
-    from rumorcore.verify.predictor import Predictor
+from rumorcore.service.evidence import describe_found, find_for, has_local_work, search_in_files
 
 
 def check(
@@ -30,7 +27,7 @@ def check(
         bool,
         Option(
             "--find",
-            help="Search the library too, and send the claim to Wikipedia and, with a key, Google.",
+            help="Search the library, and send the claim to Wikipedia and any web search.",
         ),
     ] = False,
     library: options.LibraryPath = None,
@@ -64,29 +61,33 @@ def check(
     case = cases.new_claim(claim, speaker=speaker, as_of=as_of, parts=parts or (), split=split)
     if save:
         cases.guard_case_file(save, case, [*sources, library], overwrite)
-    if not sources and not find:
+    settings = load_settings(library=library)
+    if not (sources or find or has_local_work(search_in_files(case, settings))):
         raise InputError("The claim has no evidence. Give an --evidence FILE or LINK, or --find.")
 
     for own in [] if parts else cases.claims_of(case):
         say(f"{'Claim' if own.enabled else 'Not checked (--part adds it)'}: {own.text}")
 
     passages = list(_passages(sources, encoding))
-    if not passages and not find:
+    if sources and not passages and not find:
         raise typer.Exit(2)
     case = case.replace(evidence=passages)
 
     from rumorcore.verify.predictor import Predictor
 
     predictor = Predictor(models, device=device, nli_model=nli_model)
-    if find:
-        case = _with_found(case, library, predictor)
+    if find or not sources:
+        with progress("Encoding the library") as shown:
+            findings = find_for(case, settings, predictor, find, shown)
+        say("\n".join(describe_found(findings)))
+        case = case.replace(evidence=findings.case.evidence, offered=findings.case.offered)
     if save:
         cases.save_case_file(save, case, sources, overwrite)
         say(f"Wrote {save}.")
     if not any(piece.in_use for piece in case.evidence):
         raise InputError(
             "Nothing was found that a verdict can rest on, which says nothing about whether the "
-            "claim is true. Give an --evidence FILE or LINK."
+            "claim is true. Give an --evidence FILE or LINK" + ("." if find else ", or --find.")
         )
 
     for own in cases.claims_to_check(case):
@@ -111,24 +112,6 @@ def _passages(sources: list[str], encoding: str) -> Iterator[Evidence]:
         number += 1
         say(f"Passage {number}: {source}: {_about(piece)}.")
         yield piece
-
-
-def _with_found(case: Claim, library: Path | None, predictor: "Predictor") -> Claim:
-    from rumorcore.service.evidence import find_evidence
-
-    findings = find_evidence(case, library=library, predictor=predictor)
-    say("\n".join(map(str, findings.outcomes)))
-    for number, piece in enumerate(findings.evidence, len(case.evidence) + 1):
-        parts = [origin_of(piece), _about(piece), piece.url]
-        if piece.checked:
-            relation = "Same claim" if piece.checked.same_claim else "Related claim"
-            parts += [
-                f"{relation}: “{piece.checked.claim}”",
-                piece.rating and f"Rated {piece.rating}",
-            ]
-        unread = "" if piece.enabled else " (only shown)"
-        say(f"Passage {number}{unread}: {' | '.join(filter(None, parts))}")
-    return case.replace(evidence=findings.case.evidence)
 
 
 def _about(piece: Evidence) -> str:

@@ -28,6 +28,16 @@ class Checked(Record):
     against: Text
     """The case's claim, as it was worded when the two were compared."""
     same_claim: bool = False
+    imported: bool = False
+    """The user imported or rated it. Any other check counts only from a trusted site."""
+
+
+def statement_of(publisher: str | None, claim: str, rating: str | None) -> str:
+    """The text of a check that has no article."""
+    claim, who = claim.rstrip("."), publisher or "A fact-checker"
+    if rating:
+        return f"{who} rated the claim “{claim}” as “{rating}”."
+    return f"{who} checked the claim “{claim}”."
 
 
 class Evidence(Record):

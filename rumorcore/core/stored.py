@@ -35,6 +35,8 @@ class Stored(Record):
     as_of: Day = None
     """The date at which the claim is judged. With none, it is judged as of today."""
     review: Review | None = None
+    offered: Annotated[list[str], IGNORED_IF_UNFIT] = Field(default_factory=list)
+    """Digests of what the library and the desk have added, so that what is removed stays out."""
     pictures: Annotated[list[Picture], IGNORED_IF_UNFIT] = Field(default_factory=list)
     """The pictures that the claim arrived as, or with."""
     notes: SkipJsonSchema[list[str]] = Field(default_factory=list, exclude=True, init=False)

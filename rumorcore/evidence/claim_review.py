@@ -1,8 +1,9 @@
-"""schema.org's ClaimReview, as feeds and pages publish it. Any field may be absent or a list."""
+"""schema.org's ClaimReview, from feeds, pages and Google. Any field may be absent or a list."""
 
 import html
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from rumorcore.core import limits
@@ -10,12 +11,13 @@ from rumorcore.evidence.items import Item
 from rumorcore.ingest.articles import publisher_of
 
 Json = dict[str, Any]
-_HOLDERS = ("dataFeedElement", "item", "@graph", "mainEntity", "review", "hasPart")
+_HOLDERS = ("dataFeedElement", "item", "@graph", "mainEntity", "review", "hasPart", "claims")
 
 
 def is_markup(record: Json) -> bool:
     """A table's row may use the same names, but its values are flat."""
-    nested = any(isinstance(record.get(key), dict | list) for key in ("reviewRating", *_HOLDERS))
+    keys = ("reviewRating", "claimReview", *_HOLDERS)
+    nested = any(isinstance(record.get(key), dict | list) for key in keys)
     return nested or "@type" in record
 
 
@@ -28,25 +30,43 @@ def checks_in(markup: Any) -> Iterator[Item]:
             waiting += reversed(node)
         elif isinstance(node, dict) and _text(node.get("claimReviewed")):
             yield _check(node)
+        elif isinstance(node, dict) and node.get("claimReview"):
+            waiting.append([_from_google(node, review) for review in node["claimReview"]])
         elif isinstance(node, dict):
             waiting += [node.get(key) for key in _HOLDERS]
 
 
-def checks_on_page(content: bytes, article: Item | None) -> list[Item]:
-    """The page's own title, date and link fill in what its markup leaves out."""
+def checks_on_page(content: bytes) -> list[Item]:
+    """The checks in a page's JSON-LD, as it states them. See `of_page`."""
     if b"claimReviewed" not in content:
         return []
     from bs4 import BeautifulSoup, SoupStrainer
 
+    limits.PAGE_TAGS.check(content.count(b"<") - content.count(b"</"))
     found: list[Item] = []
     scripts = SoupStrainer("script", type="application/ld+json")
     for script in BeautifulSoup(content, "html.parser", parse_only=scripts)("script"):
-        try:
+        with suppress(ValueError, RecursionError):  # broken markup leaves an ordinary article
             found += checks_in(json.loads(script.get_text(), strict=False))
-        except (ValueError, RecursionError):
-            continue  # broken markup leaves an ordinary article
-    page = article.model_dump() if article else {}
-    return [Item(**page | check.model_dump(exclude_none=True)) for check in found]
+    return found
+
+
+def of_page(check: Item, article: Item | None) -> Item:
+    """A check with its page's text and link. Its publisher is the site, whoever it names."""
+    page = article.model_dump(exclude_none=True) if article else {}
+    url = page.get("url") or check.url
+    own = {"url": url, "publisher": publisher_of(url), "from_page": True}
+    return Item(**page | check.model_dump(exclude_none=True) | own)
+
+
+def _from_google(claim: Json, review: Json) -> Json:
+    """The Fact Check Tools API lists a claim's reviews under it, with names of its own."""
+    return review | {
+        "claimReviewed": claim.get("text"),
+        "headline": review.get("title"),
+        "reviewRating": review.get("textualRating"),
+        "datePublished": _text(review.get("reviewDate"))[:10],
+    }
 
 
 def _check(review: Json) -> Item:

@@ -4,46 +4,44 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import ijson
 
 from rumorcore.core import limits
-from rumorcore.core.errors import InputError, Remedy
+from rumorcore.core.errors import ColumnsError, InputError
 from rumorcore.evidence import claim_review
 from rumorcore.evidence.items import Item
+from rumorcore.evidence.tables import CHECKS, items_in
 from rumorcore.ingest import Failure, Options, Upload, json_text
 from rumorcore.ingest.articles import read_article
 from rumorcore.ingest.sources import folder_names, is_hidden, open_source
 from rumorcore.ingest.tables.files import read_sheets
+from rumorcore.ingest.tables.flattened import cells_of
+from rumorcore.ingest.tables.mapping import ColumnMap
+from rumorcore.ingest.tables.sheet import Sheet
 from rumorcore.ingest.validation import shaped_as
 
-_NAMES = {
-    "id": "id",
-    "claim": "claim claimreviewed claimtext statement",
-    "title": "title headline",
-    "url": "url link reviewurl factcheckurl",
-    "rating": "rating reviewrating textualrating verdict ruling label",
-    "date": "date datepublished reviewdate published",
-    "publisher": "publisher factchecker organisation organization",
-    "text": "text body article",
-}
-"""What a row may call each field, the likeliest first."""
 _TABLE_ENDINGS = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 _JSON_START = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 _FEED_START = re.compile(rb'"dataFeedElement"\s*:\s*\[')
 _PEEK_BYTES = 4_096
 
-Found = Iterator[Item | Failure]
+T = TypeVar("T")
+Found = Iterator[Item | Failure | ColumnMap]
+"""A table's mapping comes before its rows, and before any question about it."""
+
+
+class _Record(NamedTuple):
+    place: str
+    cells: dict[str, str]
 
 
 def read_items(source: Path | Upload, options: Options | None = None) -> Found:
     """A bad row or file costs only itself."""
     options = options or Options()
-    if unknown := options.columns.keys() - _NAMES.keys():
-        raise InputError(f"A check has no field '{min(unknown)}'. Choose from {', '.join(_NAMES)}.")
     if isinstance(source, Path) and source.is_dir():
         names = sorted(name for name in folder_names(source) if not is_hidden(name))
         files = [(name, source / name) for name in names if (source / name).is_file()]
@@ -55,7 +53,13 @@ def read_items(source: Path | Upload, options: Options | None = None) -> Found:
         yield from _guarded(source.name, _in_file(source.name, source, options))
 
 
-def _guarded(place: str, found: Iterable[Item | Failure]) -> Found:
+def read_queries(path: Path) -> Iterator[str | Failure]:
+    for found in read_items(path, Options({"rating": "", "date": ""})):
+        if not isinstance(found, ColumnMap):
+            yield found if isinstance(found, Failure) else found.claim or found.text or ""
+
+
+def _guarded(place: str, found: Iterable[T]) -> Iterator[T | Failure]:
     try:
         with shaped_as("a fact-check"):
             yield from found
@@ -77,10 +81,11 @@ def _in_file(name: str, source: Path | Upload, options: Options) -> Found:
             found = _in_tables(name, source, options)
         else:
             found = _in_article(name, stream.read(limits.ARTICLE_BYTES.most + 1), options)
-        count = 0
-        for count, item in enumerate(found, 1):  # noqa: B007
+        is_empty = True
+        for item in found:
+            is_empty = is_empty and isinstance(item, ColumnMap)
             yield item
-    if not count:
+    if is_empty:
         raise InputError("It holds no fact-checks.")
 
 
@@ -96,61 +101,60 @@ def _in_feed(name: str, stream: io.BufferedReader) -> Found:
 
 
 def _in_json(name: str, lines: Iterator[str], options: Options) -> Found:
+    """Markup gives its checks. The other records are the rows of one table."""
+    found = list(_json_values(name, lines, options))
+    records = [own for own in found if isinstance(own, _Record)]
+    header = list(dict.fromkeys(key for record in records for key in record.cells))
+    limits.CELLS.check(len(header) * len(records))
+    if records:
+        rows = [(at, [own.cells.get(key, "") for key in header]) for at, own in enumerate(records)]
+        yield (columns := ColumnMap(Sheet(header, rows, from_json=True), CHECKS, options.columns))
+        items = items_in(columns, options.date_order, [own.place for own in records])
+    yield from (next(items) if isinstance(own, _Record) else own for own in found)
+
+
+def _json_values(
+    name: str, lines: Iterator[str], options: Options
+) -> Iterator[Item | Failure | _Record]:
     """One value a line if the first or second line is one, or else one document."""
     numbered = ((at, line) for at, line in enumerate(lines, 1) if line.strip())
     first = list(islice(numbered, 2))
     by_line = any(line.startswith("{") and line.rstrip().endswith("}") for _, line in first)
     if by_line and not first[0][1].lstrip().startswith("["):
-        for part in (first, numbered):
-            for at, line in part:
-                yield from _guarded(f"{name}: line {at}", _in_text(name, line, options))
+        for at, line in chain(first, numbered):
+            yield from _guarded(f"{name}: line {at}", _in_text(f"{name}: line {at}", line, options))
     else:
-        text = options.document(line for part in (first, numbered) for _, line in part)
+        text = options.document(line for _, line in chain(first, numbered))
         yield from _in_text(name, text, options)
 
 
-def _in_text(name: str, text: str, options: Options) -> Found:
+def _in_text(place: str, text: str, options: Options) -> Iterator[Item | Failure | _Record]:
     value = json_text.parse(options.checked(text))
     if not isinstance(value, list):
-        yield from _in_record(value, options)
+        yield from _in_record(place, value)
         return
     for at, record in enumerate(value, 1):
-        yield from _guarded(f"{name}: record {at}", _in_record(record, options))
+        yield from _guarded(f"{place}: record {at}", _in_record(f"{place}: record {at}", record))
 
 
-def _in_record(record: dict[str, Any], options: Options) -> Iterator[Item]:
+def _in_record(place: str, record: dict[str, Any]) -> Iterator[Item | _Record]:
     if claim_review.is_markup(record):
         yield from claim_review.checks_in(record)
     else:
-        columns = _columns(list(record), options)
-        yield Item(**{field: record[name] for field, name in columns.items()})
+        yield _Record(place, cells_of(record))
 
 
 def _in_tables(name: str, source: Path | Upload, options: Options) -> Found:
-    sheets = read_sheets(source, options)
-    usable = [sheet for sheet in sheets if "claim" in _columns(sheet.header, options)]
-    if sheets and not usable:
-        raise InputError(
-            f"No column holds the claims. The columns are: {', '.join(sheets[0].header[:30])}.",
-            Remedy("column", "Name that column, or call it 'claim'", "claim=NAME"),
-        )
-    for sheet in usable:
-        for number, cells in sheet.rows:
-            row = dict(zip(sheet.header, cells, strict=True))
-            yield from _guarded(f"{name}: row {number}", _in_record(row, options))
-
-
-def _columns(header: list[str], options: Options) -> dict[str, str]:
-    def plain(name: str) -> str:
-        return re.sub(r"[\W_]", "", name).casefold()
-
-    spelt = {plain(name): name for name in header}
-    found = {}
-    for field, usual in _NAMES.items():
-        names = [options.columns[field]] if field in options.columns else usual.split()
-        if present := [spelt[plain(name)] for name in names if plain(name) in spelt]:
-            found[field] = present[0]
-    return found
+    """A workbook's sheets that have no claims are passed over, if another has some."""
+    sheets, usable = read_sheets(source, options, CHECKS), []
+    for sheet in sheets:
+        with suppress(ColumnsError):
+            if "claim" in ColumnMap(sheet, CHECKS, options.columns):
+                usable.append(sheet)
+    for sheet in usable or sheets[:1]:
+        yield (columns := ColumnMap(sheet, CHECKS, options.columns))
+        places = [f"{name}: row {number}" for number, _ in sheet.rows]
+        yield from items_in(columns, options.date_order, places)
 
 
 def _in_article(name: str, content: bytes, options: Options) -> Iterator[Item]:
@@ -159,8 +163,10 @@ def _in_article(name: str, content: bytes, options: Options) -> Iterator[Item]:
     def article() -> Item:
         return Item.of_article(read_article(Upload(Path(name).name, content), options.encoding))
 
+    if not (checks := claim_review.checks_on_page(content)):
+        yield article().model_copy(update={"id": name})
+        return
     body = None
     with suppress(InputError):
         body = article()
-    checks = claim_review.checks_on_page(content, body)
-    yield from checks or [(body or article()).model_copy(update={"id": name})]
+    yield from (claim_review.of_page(check, body) for check in checks)

@@ -1,4 +1,4 @@
-"""Asking all the sources at once. One that fails or hangs costs only its own results."""
+"""Asks all the sources at once. One that fails or hangs costs only its own results."""
 
 import threading
 import time
@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rumorcore.core.errors import RumorcoreError
-from rumorcore.core.settings import Settings
 from rumorcore.evidence.sources.base import Lead, Search, Source
-from rumorcore.web import permissions
 
 SECONDS = 90.0
 """How long the outside sources have, together."""
@@ -22,26 +20,22 @@ class Gathered:
 
     def run(self, search: Search) -> None:
         try:
-            for found in self.source.gather(search):
+            for found in self.source.gather(search) if self.source.gather else ():
                 if isinstance(found, Lead):
                     self.leads.append(found)
                 else:
                     self.problems.append(str(found))
         except RumorcoreError as error:
             self.problems.append(str(error))
-        except (KeyError, TypeError, AttributeError, ValueError):  # another service's JSON
-            self.problems.append("Its answer could not be read.")
-
-
-def is_allowed(source: Source, settings: Settings) -> bool:
-    return source.outside is None or permissions.is_allowed(settings, source.outside)
+        except Exception as error:  # only its kind is named, since its text could hold a key
+            self.problems.append(f"Its answer could not be read ({type(error).__name__}).")
 
 
 def gather(search: Search, sources: Sequence[Source]) -> list[Gathered]:
     results = [Gathered(source) for source in sources]
     end, threads = time.monotonic() + SECONDS, {}
     for result in results:
-        if not is_allowed(result.source, search.settings):
+        if not result.source.is_allowed(search.settings):
             result.problems.append("It is turned off here.")
         elif result.source.outside:
             thread = threading.Thread(target=result.run, args=(search,), daemon=True)

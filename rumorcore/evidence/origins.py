@@ -12,6 +12,7 @@ ORIGINS = {
     "denial-link": "Cited by a denial",
     "reply-link": "Cited by a reply",
     OWN_PAGE: "The rumor's own page",
+    "search": "From a web search",
     "wikipedia": "From Wikipedia",
     "google": "From Google's Fact Check Tools",
 }

@@ -7,9 +7,9 @@ from rumorcore.core.text.words import forms_of
 _TRUE = """true, correct, accurate, verdadero, cierto, es verdad, verdadeiro, vrai, wahr, richtig,
 stimmt, vero, waar, prawda, doğru, benar, правда, صحيح, सच, सही, 正確, 正确, 사실"""
 _FALSE = """false, fake, fake news, untrue, not true, incorrect, wrong, hoax, fabricated,
-pants on fire, four pinocchios, falso, falsa, es falso, é falso, bulo, errado, faux, infox, falsch,
-frei erfunden, bufala, notizia falsa, onwaar, nep, fałsz, yanlış, salah, hoaks, ложь, фейк,
-неправда, خطأ, زائف, كاذب, गलत, झूठ, फर्जी, 錯誤, 错误, 誤り, 거짓"""
+pants on fire, pants fire, four pinocchios, falso, falsa, es falso, é falso, bulo, errado, faux,
+infox, falsch, frei erfunden, bufala, notizia falsa, onwaar, nep, fałsz, yanlış, salah, hoaks, ложь,
+фейк, неправда, خطأ, زائف, كاذب, गलत, झूठ, फर्जी, 錯誤, 错误, 誤り, 거짓"""
 
 Meaning = Literal["supports", "refutes"]
 _MEANINGS: dict[tuple[str, ...], Meaning] = {

@@ -2,10 +2,12 @@
 
 import html
 import unicodedata
+from functools import lru_cache
 
 import regex
 
 from rumorcore.core import limits
+from rumorcore.core.text.language import language_unless
 from rumorcore.core.text.links import LINK
 from rumorcore.core.text.words import STOP_WORDS, forms_of
 
@@ -23,6 +25,12 @@ def query_of(text: str) -> str:
     text = LINK.sub(" ", _PICTURE.sub(" ", text))
     text = _TAG.sub(lambda tag: f" {_WORD_BREAK.sub(' ', tag[1])}", text)
     return " ".join(text.split())
+
+
+@lru_cache(maxsize=4_096)
+def is_english(text: str) -> bool:
+    """True also where the text is too short to tell."""
+    return language_unless(["en"], text) is None
 
 
 def keywords_of(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from collections.abc import Collection
 
 import httpx
 
@@ -24,6 +25,12 @@ def parse(link: str) -> httpx.URL:
     if not is_web:
         raise InputError("This is not a web address. Only http and https links are fetched.")
     return url
+
+
+def is_within(host: str, sites: Collection[str]) -> bool:
+    """Whether the host is one of these sites, a part of one, or the site that one is a part of."""
+    dotted = f".{host.rstrip('.').removeprefix('www.')}"
+    return any(dotted.endswith(f".{site}") or f".{site}".endswith(dotted) for site in sites)
 
 
 def resolve(host: str) -> list[str]:

@@ -8,7 +8,7 @@ import ssl
 import time
 import urllib.request
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
@@ -56,6 +56,8 @@ class Request:
     seconds: float | None = None
     """For all of it, including one wait that the server asks for."""
     size: limits.Limit = limits.DOCUMENT_BYTES
+    avoided: Collection[str] = ()
+    """Sites that are not opened, even by a redirect."""
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Such as a key."""
     body: Mapping[str, Any] | None = field(default=None, repr=False)
@@ -93,6 +95,8 @@ def opened(
     redirects, retried = 0, False
     with Deadline(request.seconds or TIMEOUT_SECONDS) as deadline:
         while True:
+            if addresses.is_within(url.host, request.avoided):
+                raise InputError(f"It leads to {url.host}, which was not chosen to be opened.")
             route = _route(url, request.configured and not redirects, settings)
             with _reported(url.host, deadline), _sent(request, route, settings, deadline) as answer:
                 if answer.status_code in _WHOLE_ANSWERS:
@@ -246,6 +250,9 @@ def _retry_after(answer: httpx.Response) -> float:
     stated = answer.headers.get("Retry-After", "").strip()
     if answer.status_code not in (httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE):
         return float("inf")
+    # Brave states the seconds left of each of its periods, the shortest first.
+    if not stated and len(resets := answer.headers.get("X-RateLimit-Reset", "").split(",")) > 1:
+        stated = resets[0].strip()
     if stated.isdecimal():
         return float(stated)
     try:

@@ -53,12 +53,24 @@ def test_a_shared_app_neither_changes_its_library_nor_fetches_more(page, address
     assert load_settings().sources == ("bluesky",)
 
 
-def test_a_claim_gets_its_verdict_from_one_press(page, web):
+def test_a_table_is_asked_for_its_encoding_and_columns(page):
+    app = page("library")
+    table = "Aussage,Urteil\nDie Fähre fährt nicht mehr,Falsch\n".encode("cp1252")
+    app.file_uploader[0].set_value([("prüfungen.csv", table, "text/csv")]).run()
+    for label, answer in (("Encoding", "cp1252"), ("Claim", "Aussage"), ("Rating", "Urteil")):
+        assert app.warning and next(b for b in app.button if b.label == "Add the files").disabled
+        next(box for box in app.selectbox if box.label.startswith(label)).set_value(answer).run()
+    press(app, "Add the files")
+    (item,) = Library(load_settings().library).items("prüfungen.csv")
+    assert (item.claim, item.rating) == ("Die Fähre fährt nicht mehr", "Falsch")
+
+
+def test_a_claim_is_looked_up_at_once_and_the_web_is_asked_only_by_the_button(page, web):
     app = page("claim")
     press(app, "Find evidence")
     assert "no claim" in app.error[0].value
     app.text_area[0].set_value(BRIDGE).run()
     assert not web.requests
+    assert "Its rating counts" in shown(app) and "What the evidence says" in shown(app)
     press(app, "Find evidence")
-    for words in ("Its rating counts", "What the evidence says", "could not be reached"):
-        assert words in shown(app)
+    assert "could not be reached" in shown(app)

@@ -1,8 +1,14 @@
 import pytest
 
+from rumorcore import find_evidence
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library
-from tests.support.checks import CHECKS
+from tests.support.checks import CHECKS, WIKIPEDIA, wikipedia
+
+ENCYCLOPEDIA = {
+    "Wexmouth Harbour Bridge": "== History ==\nThe harbour bridge in Wexmouth opened in 1932.",
+    "Sandwich": "A sandwich is food. One was eaten in a harbour once.",
+}
 
 
 @pytest.fixture
@@ -14,3 +20,12 @@ def empty(tmp_path, predictor):
 def library(empty):
     empty.add([Item(**check) for check in CHECKS], "checks.jsonl")
     return empty
+
+
+@pytest.fixture
+def find(library, predictor, web, tmp_path, monkeypatch):
+    monkeypatch.setenv("RUMORCORE_DESK", str(tmp_path / "desk"))
+    web.hosts[WIKIPEDIA] = wikipedia(ENCYCLOPEDIA)
+    return lambda case, **options: find_evidence(
+        case, **{"library": library.path, "predictor": predictor} | options
+    )

@@ -5,41 +5,16 @@ import threading
 
 import pytest
 
-from rumorcore import Cascade, Claim, find_evidence, read
-from rumorcore.core import Review
+from rumorcore import Claim, read
 from rumorcore.core.errors import InputError
 from rumorcore.core.settings import load_settings
-from rumorcore.desk import Desk
 from rumorcore.evidence import gathering
-from rumorcore.evidence.find import find as find_in
+from rumorcore.evidence.sources import wikipedia
 from rumorcore.evidence.sources.base import Search
-from rumorcore.evidence.sources.thread_links import chosen_links
+from rumorcore.evidence.sources.links import cited_links
+from rumorcore.service.evidence import look_locally
 from tests.support import checks
-from tests.support.checks import BRIDGE, CHECKS, GOOGLE, KEY, STANDS, WIKIPEDIA
-
-ENCYCLOPEDIA = {
-    "Wexmouth Harbour Bridge": "== History ==\nThe harbour bridge in Wexmouth opened in 1932.",
-    "Sandwich": "A sandwich is food. One was eaten in a harbour once.",
-}
-
-
-@pytest.fixture
-def find(library, predictor, web):
-    web.hosts[WIKIPEDIA] = checks.wikipedia(ENCYCLOPEDIA)
-    return lambda case, **options: find_evidence(
-        case, **{"library": library.path, "predictor": predictor} | options
-    )
-
-
-def thread(*replies, denials=(), **source):
-    posts = [{"id": at, "parent": 0, "text": text} for at, text in enumerate(replies, 1)]
-    stances = {str(at): "deny" if at in denials else "comment" for at in range(1, len(posts) + 1)}
-    first = {"id": 0, "text": BRIDGE} | source
-    return Cascade(posts=[first, *posts], review=Review(stances=stances))
-
-
-def said(findings):
-    return {outcome.source: str(outcome) for outcome in findings.outcomes}
+from tests.support.checks import BRIDGE, CHECKS, GOOGLE, KEY, STANDS, WIKIPEDIA, said, thread
 
 
 def test_a_plain_rating_of_the_same_claim_decides_and_its_negation_gets_no_verdict(find, predictor):
@@ -71,64 +46,55 @@ def test_finding_again_adds_nothing_and_keeps_the_users_switches(find):
     assert again.case == off and "1 already here" in said(again)["library"]
 
 
-def test_the_desks_other_cases_are_searched(find, tmp_path):
-    review = Review(rating="false", conclusion="It stands.", author="Demo Ann")
-    case = Claim(claim=BRIDGE, evidence=[], review=review)
-    Desk(tmp_path / "desk").add(case, "first")
-    options = {"desk": tmp_path / "desk", "sources": ["desk"]}
-    (piece,) = find(BRIDGE, **options).evidence
-    assert (piece.checked.id, piece.publisher, piece.enabled) == ("first", "Demo Ann", True)
-    assert find(case, **options).evidence == []
-
-
 def test_the_notes_and_denials_links_come_first(empty):
     replies = [f"See https://a.example/{n}" for n in [*range(10), 5]]
     replies += ["No: www.b.example/no?utm_source=x", "https://x.com/demo/status/1 b.example/no"]
     case = thread(*replies, denials=[12], community_note="Untrue. https://c.example/note")
-    links = chosen_links(Search(case, empty, load_settings(), stances=case.review.stances))
+    links = cited_links(Search(case, empty, load_settings(), stances=case.review.stances))
     assert list(links.items())[:3] == [
         ("https://c.example/note", "note-link"),
         ("www.b.example/no?utm_source=x", "denial-link"),
         ("https://a.example/5", "reply-link"),
     ]
-    assert len(links) == 8
 
 
-def test_a_threads_pages_are_read_once_and_the_rumors_own_is_set_apart(find, web):
+@pytest.fixture
+def linked(web):
     rumor = "The harbour bridge in Wexmouth collapsed last night, insiders tell us."
-    pages = {"/denial": STANDS, "/denial-copy": STANDS, "/rumor": rumor, "/rumor-copy": rumor}
-    web.hosts["news.example"] = checks.site(pages)
-    paths = ["denial", "denial-copy", "rumor?utm_source=a", "rumor-copy", "gone"]
-    case = thread(
-        *(f"Look https://news.example/{path}" for path in paths),
-        "Look https://news.example:8080/inside",
+    web.hosts["news.example"] = checks.site({"/no": STANDS, "/no-copy": STANDS, "/copy": rumor})
+    web.hosts["rumor.example"] = checks.site({"/story": rumor})
+    web.hosts["short.example"] = lambda _: (302, b"", {"Location": "https://rumor.example/story"})
+    return thread(
+        *(f"Look https://news.example/{path}" for path in ["no", "no-copy", "copy", "gone"]),
+        "Look https://rumor.example/story?utm_source=a and https://www.rumor.example/more",
+        "Look https://short.example/1",
         denials=[1],
-        text=f"{BRIDGE} https://news.example/rumor",
+        text=f"{BRIDGE} https://rumor.example/story",
         community_note="The picture is of another bridge.",
     )
-    findings = find(case, sources=["links", "note"])
-    assert {(own.found_by, own.text, own.enabled) for own in findings.evidence} == {
-        ("denial-link", STANDS, True),
-        ("note", "The picture is of another bridge.", True),
-        ("own-page", rumor, False),
-    }
-    assert len(findings.evidence) == 3 and findings.case.posts == case.posts
-    assert "HTTP 404" in said(findings)["links"] and "Port 8080" in said(findings)["links"]
 
 
-def test_a_pasted_fact_check_brings_its_rating_but_not_another_sites_link(find, web):
-    markup = checks.claim_review(CHECKS[0])
-    web.hosts["blog.example"] = lambda _: (200, checks.page(STANDS, markup=markup))
-    (piece,) = find(BRIDGE, links="blog.example/post", sources=[]).evidence
-    assert (piece.url, piece.text, piece.rating) == ("https://blog.example/post", STANDS, "False")
-    assert piece.found_by is None and piece.rating_means
+def test_the_rumors_own_site_is_not_opened_unasked_even_by_a_redirect(find, web, linked):
+    findings = find(linked)
+    assert "short.example/1" in web.asked() and "rumor.example" not in " ".join(web.asked())
+    assert "1 page of the rumor's own site" in said(findings)["links"]
+
+
+def test_a_threads_pages_are_read_once_and_the_rumors_own_is_set_apart(find, linked):
+    findings = find(linked, sources=["links", "note", "own"])
+    assert sorted((own.found_by, own.text[-9:], own.enabled) for own in findings.evidence) == [
+        ("denial-link", STANDS[-9:], True),
+        ("note", "r bridge.", True),
+        ("own-page", " tell us.", False),
+    ]
+    assert findings.case.posts == linked.posts and "HTTP 404" in said(findings)["links"]
 
 
 def test_wikipedia_gives_credited_excerpts_of_related_pages(find):
     (piece,) = find(BRIDGE, sources=["wikipedia"]).evidence
     assert piece.text == "The harbour bridge in Wexmouth opened in 1932."
     assert piece.url == "https://en.wikipedia.org/wiki/Wexmouth_Harbour_Bridge"
-    assert "CC BY-SA" in piece.publisher and piece.date == "2026-02-01"
+    assert "CC BY-SA 4.0, last edited 2026-02-01" in piece.publisher and piece.date is None
 
 
 def test_wikipedia_is_asked_in_the_claims_language_and_within_its_limit(find, web):
@@ -139,14 +105,36 @@ def test_wikipedia_is_asked_in_the_claims_language_and_within_its_limit(find, we
     assert set(web.asked()) == {"de.wikipedia.org/w/api.php"}
 
 
+@pytest.mark.parametrize("detected", ["zh", "wuu", "yue"])
+def test_wikipedia_is_asked_for_chinese_by_pairs_of_characters(find, web, monkeypatch, detected):
+    monkeypatch.setattr(wikipedia, "language_unless", lambda *_: detected)
+    web.hosts["zh.wikipedia.org"] = checks.wikipedia({})
+    find("大桥倒塌了。", sources=["wikipedia"])
+    assert set(web.asked()) == {"zh.wikipedia.org/w/api.php"}
+    assert web.requests[-1].query["srsearch"] == "大桥 OR 桥倒 OR 倒塌 OR 塌了"
+
+
+def test_wikipedias_long_wait_is_kept_and_its_answers_are_not_asked_for_twice(
+    library, web, monkeypatch
+):
+    waits, answers = [], [(429, b"", {"Retry-After": 39})]
+    monkeypatch.setattr("rumorcore.web.client.time.sleep", waits.append)
+    web.hosts[WIKIPEDIA] = lambda own: answers.pop() if answers else checks.wikipedia({})(own)
+    search = Search(Claim(claim=BRIDGE, evidence=[]), library, load_settings())
+    for _ in range(2):
+        assert list(wikipedia.gather(search)) == [] and len(web.requests) == 3
+    assert waits == [39]
+
+
 def test_google_is_asked_only_with_a_key_which_never_shows(find, web, monkeypatch):
     web.hosts[GOOGLE] = checks.google([CHECKS[3], CHECKS[0], CHECKS[1]])
     assert find(BRIDGE, sources=["google"]).outcomes == [] and not web.requests
     monkeypatch.setenv("RUMORCORE_GOOGLE_KEY", KEY)
     findings = find(BRIDGE, sources=["google"])
-    assert [(own.url, own.enabled) for own in findings.evidence] == [(CHECKS[0]["url"], True)]
+    assert [(own.url, own.enabled) for own in findings.evidence] == [(CHECKS[0]["url"], False)]
     assert len(web.requests) == 2 and KEY not in repr(findings)
-    assert len(find(BRIDGE, sources=["google", "library"]).evidence) == 1
+    (both,) = find(BRIDGE, sources=["google", "library"]).evidence
+    assert both.found_by == "library" and both.rating_means
     monkeypatch.setenv("RUMORCORE_GOOGLE_KEY", "wrong-key")
     refused = find(BRIDGE, sources=["google"])
     assert "refused the key" in said(refused)["google"] and "wrong-key" not in repr(refused)
@@ -156,7 +144,10 @@ def test_google_is_asked_only_with_a_key_which_never_shows(find, web, monkeypatc
     ("reply", "words"),
     [
         ((200, {"error": {"code": "maxlag"}}), "maxlag"),
-        ((429, b"", {"Retry-After": 60}), "in 60 seconds"),
+        (
+            (429, b"", {"Retry-After": 60}),
+            "RUMORCORE_CONTACT",
+        ),
         ((200, b"<html>"), "other than its data"),
         ((200, {"query": {"search": [7]}}), "could not be read"),
         (None, "could not be reached"),
@@ -188,8 +179,19 @@ def test_with_fetching_off_nothing_is_sent(find, web, monkeypatch):
 
 def test_an_edit_made_during_the_search_is_kept(library):
     before, after = Claim(claim=BRIDGE, evidence=[]), Claim(claim=BRIDGE, evidence=["Typed since."])
-    findings = find_in(Search(before, library, load_settings()), ["library"], latest=lambda: after)
+    findings = look_locally(Search(before, library, load_settings()), latest=lambda: after)
     assert [piece.found_by for piece in findings.case.evidence] == [None, "library"]
+
+
+def test_looking_unasked_sends_nothing_and_brings_back_nothing_that_was_removed(find, library, web):
+    def opened(case):
+        return look_locally(Search(case, library, load_settings())).case
+
+    found = opened(thread("No https://news.example/a"))
+    assert [piece.found_by for piece in found.evidence] == ["library"] and not web.requests
+    assert opened(found) is found
+    emptied = found.replace(evidence=[])
+    assert opened(emptied) is emptied and find(emptied, sources=["library"]).evidence
 
 
 def test_a_full_case_keeps_what_it_has(find):
@@ -205,5 +207,8 @@ def test_check_reads_a_link_and_finds_more(cli, library, web, tmp_path):
     assert run.code == 0 and json.loads(run.out)["label"] == "false"
     assert "Same claim" in run.err and "could not be reached" in run.err
     assert [piece.found_by for piece in read(own[-1])[0].evidence] == [None, "library"]
-    nothing = cli("check", "Ticket prices will rise.", *own)
+    web.requests.clear()
+    bare = cli("check", BRIDGE, "--library", library.path)
+    assert bare.code == 0 and "Rated False" in bare.err and not web.requests
+    nothing = cli("check", "Ticket prices will rise.", *own[:3])
     assert (nothing.code, nothing.out) == (2, "") and "says nothing" in nothing.err

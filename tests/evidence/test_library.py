@@ -1,17 +1,31 @@
 import json
+import shutil
 import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from rumorcore.backends.encoder import DEFAULT_ENCODER
 from rumorcore.evidence.items import Item
+from rumorcore.evidence.layout import LibraryError
 from rumorcore.evidence.library import Library
 from rumorcore.evidence.numbers import numbers_differ
 from rumorcore.evidence.ratings import plain_meaning
-from rumorcore.evidence.store import LibraryError
 from rumorcore.evidence.wording import query_of
 from tests.support.checks import BRIDGE, CHECKS, STANDS, feed, json_lines
 
 ITEMS = [Item(**check) for check in CHECKS]
+RELEASED = Path(__file__).parents[1] / "release" / "stored" / "0.2" / "library.sqlite"
+BODIES, OF_A_PAGE = "SELECT body FROM items ORDER BY number", {"from_page", "publisher"}
+KILLED_WHILE_ENCODING = """
+import os, sys, pathlib
+from rumorcore.evidence import index, library
+index._PASSAGES_A_COMMIT = 2
+kill = lambda done, total: done and os.kill(os.getpid(), 9)
+library.Library(pathlib.Path(sys.argv[1])).search("Any bridge", progress=kill)
+"""
 
 
 @pytest.mark.parametrize(
@@ -71,9 +85,70 @@ def test_adding_again_encodes_nothing_and_doubles_nothing(library, monkeypatch):
 
 def test_an_edit_replaces_but_another_files_row_number_does_not(library):
     edited = Item(id="7", claim="Drinking warm lemon water cures cancer.", rating="False")
-    tally = library.add([edited, Item(id="7", claim="The moon is hollow.")], "more.csv")
+    tally = library.add([edited, Item(id="7", claim="The moon is hollow.")], "checks.jsonl")
     assert (tally.added, tally.updated) == (1, 1)
     assert library.search("Lemon water cures cancer")[0].item == edited
+
+
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize("second_file", ["a.csv", "b.csv"])
+def test_two_tables_numbered_alike_keep_all_their_checks(empty, named, second_file):
+    for town, name in (("Millbrook", "a.csv"), ("Eastport", second_file)):
+        claims = [f"The {town} bridge has collapsed", f"The mayor of {town} was arrested for fraud"]
+        publisher = f"{town} Checks" if named else None
+        checks = [Item(id=at, claim=own, publisher=publisher) for at, own in enumerate(claims, 1)]
+        assert empty.add(checks, name).added == 2
+    assert len(empty) == 4
+
+
+@pytest.mark.parametrize(
+    ("query", "same"),
+    [
+        ("El puente del puerto de Wexmouth se ha derrumbado.", True),
+        ("El puente del puerto de Wexmouth no se ha derrumbado.", False),
+    ],
+)
+def test_a_translation_is_shown_its_check_and_its_negation_is_not_the_same_claim(
+    library, query, same
+):
+    best, *others = library.search(query)
+    assert (best.item.id, best.related, best.same_claim) == ("bridge", True, same)
+    assert not any(match.related for match in others)
+
+
+def test_an_english_claim_finds_a_check_in_another_language(library):
+    check = Item(id="tigres", claim="Dos tigres se escaparon del zoológico de Brennock.")
+    library.add([check], "es.csv")
+    assert library.past_check("Two tigers escaped from the zoo in Brennock.").item == check
+
+
+def test_a_released_library_opens_whole_without_encoding(tmp_path, predictor):
+    path = Path(shutil.copy(RELEASED, tmp_path))
+    with closing(sqlite3.connect(path)) as database:
+        before = [Item.model_validate_json(own) for (own,) in database.execute(BODIES)]
+    library, shown = Library(path, predictor.bases), []
+    assert [own.model_dump(exclude=OF_A_PAGE) for own in library.items()] == [
+        own.model_dump(exclude=OF_A_PAGE) for own in before
+    ]
+    check = next(own for own in before if own.claim)
+    best, *_ = library.search(check.claim, progress=lambda *done: shown.append(done))
+    assert best.item == check and best.bearing and len(shown) == 1  # as languages are detected
+
+
+def test_vectors_of_an_older_encoder_are_replaced_though_the_program_is_killed(library, command):
+    def encoders():
+        with closing(sqlite3.connect(library.path)) as database:
+            return [own for (own,) in database.execute("SELECT encoder FROM vectors ORDER BY 1")]
+
+    with closing(sqlite3.connect(library.path)) as database, database:
+        database.execute("UPDATE vectors SET encoder = 'an older one', vector = zeroblob(64)")
+    killed = subprocess.run([command[0], "-c", KILLED_WHILE_ENCODING, library.path], check=False)
+    assert killed.returncode == -9 and encoders().count("an older one") == 2
+
+    reopened, shown = Library(library.path, library.matcher.bases), []
+    best, *_ = reopened.search(CHECKS[3]["claim"], progress=lambda *done: shown.append(done))
+    assert best.item == ITEMS[3] and best.same_claim and reopened.items() == ITEMS
+    assert shown == [(0, 2)] and encoders() == [str(DEFAULT_ENCODER)] * 4
 
 
 def test_two_publishers_checks_of_one_claim_are_both_found(library):
@@ -151,6 +226,9 @@ def test_the_commands(cli, tmp_path):
     own = ["--library", tmp_path / "new" / "library.sqlite"]
     added = cli("library", "add", checks, *own)
     assert added.code == 1 and "line 5" in added.err and "Added 4" in added.err
+    (bare := tmp_path / "bare.csv").write_text(f"claim,Desk note\n{STANDS},Ask Ann")
+    unrated = cli("library", "add", bare, "--library", tmp_path / "other.sqlite")
+    assert unrated.code == 0 and "Left out: Desk note. It has no ratings" in unrated.err
     found = cli("library", "search", "--queries", checks, "--format", "jsonl", *own)
     rows = [json.loads(line) for line in found.out.splitlines()]
     assert [row["query"] for row in rows] == [*(check["claim"] for check in CHECKS), None]

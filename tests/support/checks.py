@@ -2,6 +2,8 @@
 
 import json
 
+from rumorcore.core import Cascade, Review
+
 BRIDGE = "The harbour bridge in Wexmouth has collapsed."
 CHECKS = [
     {
@@ -20,6 +22,17 @@ CHECKS = [
 STANDS = "The harbour bridge in Wexmouth has not collapsed, and is open to traffic as usual."
 WIKIPEDIA, GOOGLE = "en.wikipedia.org", "factchecktools.googleapis.com"
 KEY = "invented-key"
+
+
+def thread(*replies, denials=(), **source):
+    posts = [{"id": at, "parent": 0, "text": text} for at, text in enumerate(replies, 1)]
+    stances = {str(at): "deny" if at in denials else "comment" for at in range(1, len(posts) + 1)}
+    first = {"id": 0, "text": BRIDGE} | source
+    return Cascade(posts=[first, *posts], review=Review(stances=stances))
+
+
+def said(findings):
+    return {outcome.source: str(outcome) for outcome in findings.outcomes}
 
 
 def json_lines(rows):

@@ -11,7 +11,11 @@ _QUERIES = {
     "negated": "Its negation",
     "renumbered": "With a changed number",
     "other": "Another claim on its subject",
-    "translated": "Translated, against the English check",
+    "translated": "Translated into Spanish, German, French, Portuguese or Italian",
+    "translated_reworded": "Translated, in other words",
+    "translated_negated": "Translated and negated",
+    "distant": "Translated into Chinese, Arabic, Russian, Hindi, Turkish or Japanese",
+    "distant_negated": "Translated into those, and negated",
     "reworded_in_translation": "In other words, with both in another language",
     "negated_in_translation": "Its negation, with both in another language",
 }
@@ -39,7 +43,9 @@ def library_wordings() -> str:
     shares = ("right_related", "right_same_claim")
     rows = (
         [_QUERIES[name], row["queries"], row["reciprocal_rank"], *(f"{row[k]:.0%}" for k in shares)]
-        for name, row in result("library")["invented"].items()
+        for name, row in (
+            result("library")["invented"] | result("translations")["invented"]
+        ).items()
     )
     return table(header, rows)
 

@@ -10,13 +10,9 @@ from rumorcore.web import client, permissions
 
 
 def read_page(link: str, settings: Settings) -> Evidence:
-    return article_in(fetch_page(link, settings))
-
-
-def fetch_page(link: str, settings: Settings) -> client.Response:
     permissions.check_allowed(settings, "links", "Save the page as a file instead.")
     request = client.Request("links", web_link(link) or link, size=limits.ARTICLE_BYTES)
-    return client.send(request, settings)
+    return article_in(client.send(request, settings))
 
 
 def article_in(page: client.Response) -> Evidence:

@@ -35,7 +35,7 @@ class RecordTable:
             node, container = waiting.pop()
             node = node if isinstance(node, dict) else {"text": node}
             replies = reply_lists(node)
-            self._rows.append(_cells({k: v for k, v in node.items() if k not in replies}))
+            self._rows.append(cells_of({k: v for k, v in node.items() if k not in replies}))
             self._keys.update(self._rows[-1].keys())
             if container:
                 self._inside[len(self._rows)] = container
@@ -69,7 +69,7 @@ class RecordTable:
         )
 
 
-def _cells(record: Json, prefix: str = "", depth: int = 0) -> dict[str, str]:
+def cells_of(record: Json, prefix: str = "", depth: int = 0) -> dict[str, str]:
     """A list of values is one cell, parted by bars. Of a list of objects, the first has columns."""
     cells: dict[str, str] = {}
     for key, value in record.items():
@@ -80,7 +80,7 @@ def _cells(record: Json, prefix: str = "", depth: int = 0) -> dict[str, str]:
             name, value = f"{name}.0", value[0]
         if isinstance(value, dict):
             if depth < _DEEPEST_KEY:
-                cells |= _cells(value, f"{name}.", depth + 1)
+                cells |= cells_of(value, f"{name}.", depth + 1)
         elif isinstance(value, list):
             cells[name] = "|".join(_text(own) for own in value if not isinstance(own, list | dict))
         else:
