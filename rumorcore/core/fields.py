@@ -68,6 +68,8 @@ def rounded_id(value: Any) -> InputError:
 
 
 def to_id(value: Any) -> Any:
+    if isinstance(value, str) and value.isascii() and "+" not in value:
+        return value.strip()  # nearly every id, and several for each post
     rounded = isinstance(value, float) and abs(value) >= 1e15
     if rounded or (isinstance(value, str) and _ROUNDED.fullmatch(value.strip())):
         raise rounded_id(value)

@@ -226,13 +226,15 @@ class ThreadBuilder:
         """Add stand-ins for absent parents, and hang what is loose from its thread's source."""
         for post in sorted(posts.values(), key=lambda post: post.id):
             if post.parent:
-                posts.setdefault(post.parent, Post(id=post.parent, text="", missing=True))
+                if post.parent not in posts:
+                    posts[post.parent] = Post(id=post.parent, text="", missing=True)
                 if post.id in self._sources and posts[post.parent].missing:
                     self._sources.setdefault(post.parent, self._sources[post.id])
         for post in list(posts.values()):
             source = self._sources.get(post.id, post.id)
             if post.parent is None and source != post.id:
-                posts.setdefault(source, Post(id=source, text="", missing=True))
+                if source not in posts:
+                    posts[source] = Post(id=source, text="", missing=True)
                 posts[post.id] = post.model_copy(update={"parent": source})
 
     def _conversations(self, posts: dict[str, Post]) -> list[list[Post]]:
@@ -307,7 +309,5 @@ def _filled_in(copies: list[R]) -> R:
 
 def _earliest(thread: list[Post]) -> tuple[float, tuple[int, str]]:
     """Threads with no times, and whose ids were made from their content, keep the file's order."""
-    return min(
-        (p.time.timestamp() if p.time else math.inf, id_order(_MADE_ID.sub("", p.id)))
-        for p in thread
-    )
+    first = min(thread, key=lambda p: (p.time.timestamp() if p.time else math.inf, id_order(p.id)))
+    return first.time.timestamp() if first.time else math.inf, id_order(_MADE_ID.sub("", first.id))

@@ -35,7 +35,7 @@ def linked_id(cell: str) -> str:
 
 def id_in(cell: str | None) -> str:
     """As `linked_id`, but one that was rounded to a power of ten is refused."""
-    return to_id(linked_id(cell)) if cell else ""
+    return to_id(linked_id(cell)) if cell and not cell.isdigit() else cell or ""
 
 
 def is_platform_id(post_id: str) -> bool:

@@ -20,6 +20,8 @@ from rumorcore.ingest.values import Values
 
 _PROFILE = {"name", "handle", "description", "verified", "created"}
 _PROFILE |= {"followers", "following", "posts"}
+_ATTACHED = {"quoted", "quoted_text", "media", "alt_texts"}
+_ATTACHED |= {"card_link", "card_title", "card_description"}
 _COUNTS = ("replies", "reposts", "thread_replies")
 _TEXTS = ("title", "text", "source_title", "source_text", "quoted_text", "retweeted_text")
 # Fields that are read, but that no post has a place for.
@@ -95,7 +97,9 @@ class PostMaker:
             user=author,
             time=row.time,
             url=self._link(row),
-            attachments=self._attachments(cells, links),
+            attachments=self._attachments(cells, links)
+            if links or _ATTACHED & cells.keys()
+            else [],
             community_note=given(cells, "community_note"),
             columns={name: whole[at] for name, at in self._kept if whole[at]},
         )
