@@ -1,6 +1,7 @@
 """The models, loaded once for all visitors. Only whoever runs the app chooses them."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
@@ -34,38 +35,54 @@ def _using(defaults: "Predictor", names: tuple[str, ...]) -> "Predictor":
     return defaults.using(names)
 
 
-def predictor(*names: str) -> "Predictor":
-    """Always the same object for the same names, so that a page can tell when they change."""
+def loader(*names: str) -> Callable[[], "Predictor"]:
+    """A function that any thread may call. It gives the same object for the same names."""
     settings = current_settings()
-    with st.spinner("Loading the models…"), _LOADING:
-        return _using(_defaults(settings.device, settings.nli_model), names)
+
+    def load() -> "Predictor":
+        with _LOADING:
+            return _using(_defaults(settings.device, settings.nli_model), names)
+
+    return load
+
+
+def predictor(*names: str) -> "Predictor":
+    with st.spinner("Loading the models…"):
+        return loader(*names)()
+
+
+def every_name() -> tuple[str, ...]:
+    """No names stand for the defaults, which need not be loaded to say so."""
+    return (*predictor().models, *own_checkpoints()) if own_checkpoints() else ()
 
 
 def every_model() -> "Predictor":
-    return predictor(*predictor().models, *own_checkpoints())
+    return predictor(*every_name())
 
 
-def chosen(kind: str) -> "Predictor":
+def chosen_names(kind: str) -> tuple[str, ...]:
     """The visitor's choice among the checkpoints on offer. Without any, nothing is asked."""
     own = predictor(*own_checkpoints()).models_for(kind) if own_checkpoints() else []
     if not own:
-        return predictor()
+        return ()
     choice = st.selectbox(
         "Verdict from", [*own, DEFAULTS], key=f"{kind}-models", width=320, persist_state="session"
     )
-    return predictor(choice) if choice in own else predictor()
+    return (choice,) if choice in own else ()
+
+
+def chosen(kind: str) -> "Predictor":
+    return predictor(*chosen_names(kind))
 
 
 @cache
 def load_in_background() -> None:
-    settings = current_settings()
+    defaults = loader()
 
     def load() -> None:
         # A page that needs the models meets the same error, and shows it.
         with suppress(rumorcore.RumorcoreError):
-            with _LOADING:
-                defaults = _defaults(settings.device, settings.nli_model)
-            defaults.warm_up()
+            defaults().warm_up()
 
     timer = threading.Timer(_FIRST_PAINT_SECONDS, load)
     timer.daemon = True

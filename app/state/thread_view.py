@@ -25,8 +25,6 @@ class ThreadView:
     stance: str | None = None
     edits: list[tuple["Edit", str]] = field(default_factory=list)
     """The what-if edits, each with its description."""
-    whole: str | None = None
-    """The key of the thread that this one is a branch of."""
     applied: tuple[str, int] = ("", 0)
     """The explorer whose actions were last applied, and how many of them."""
     table_rows: dict[str, Sequence[str]] = field(default_factory=dict)

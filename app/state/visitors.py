@@ -26,6 +26,8 @@ class Visitor:
     secret: str = field(default_factory=secrets.token_urlsafe)
     latest: dict[str, str] = field(default_factory=dict)
     """For each page, the key of what was last open there, the latest last."""
+    wholes: dict[str, str] = field(default_factory=dict)
+    """By the key of each branch that they opened, the key of its whole thread."""
     name: str | None = None
     """Who they are, where the app has a sign-in. A token tells nothing, so they are asked."""
     author: str | None = None

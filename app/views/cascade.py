@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 import streamlit as st
 from components import frame, intake, models
 from components.case.downloads import downloads
@@ -30,19 +32,26 @@ def ways_in() -> None:
 
 def your_finding(thread: ThreadReading) -> None:
     review_form(thread.opened)
-    downloads(thread.opened, thread.predictor, thread.prediction)
+    if thread.is_read:
+        downloads(thread.opened, thread.predictor, thread.prediction)
+    elif thread.error:
+        downloads(thread.opened)
 
 
 def all_posts(thread: ThreadReading) -> None:
-    tabs.all_posts(thread, chosen_weights(thread)[0], matching_posts(thread))
+    tabs.all_posts(thread, chosen_weights(thread).get("post"), matching_posts(thread))
+
+
+def once_read(tab: Callable[[ThreadReading], None]) -> Callable[[ThreadReading], object]:
+    return lambda thread: tab(thread) if thread.is_read else st.caption("Reading the replies…")
 
 
 TABS = {
     "Your finding": your_finding,
     "Posts that mattered": tabs.posts_that_mattered,
-    "What if": what_if,
-    "Over time": tabs.over_time,
-    "Where to look": tabs.where_to_look,
+    "What if": once_read(what_if),
+    "Over time": once_read(tabs.over_time),
+    "Where to look": once_read(tabs.where_to_look),
     "All posts": all_posts,
 }
 
@@ -50,10 +59,11 @@ TABS = {
 def explore(opened: OpenCase) -> None:
     # Each part has a container of its own, so that the graphs keep their place and their zoom.
     with st.container(gap="xsmall"):
-        thread = ThreadReading(opened, models.chosen("cascade"))
+        thread = ThreadReading(opened, models.chosen_names("cascade"))
         overview(thread)
     explorer(thread)
     frame.tabs(TABS, "cascade-tab", thread)
+    thread.follow()
 
 
 opened = current_case("cascade")

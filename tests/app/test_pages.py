@@ -36,6 +36,7 @@ def test_an_example_gets_the_librarys_verdict_and_follows_to_compare(home, predi
     headline = predictor.predict(example(name)).headline
     app = press(go(home, "claim"), CLAIMS[name])
     assert headline in shown(app) and headline in shown(go(app, "compare"))
+    assert any(own.value.startswith(("The models agree", "The models dis")) for own in app.text)
 
 
 def test_a_claim_with_no_evidence_is_kept_but_not_predicted(home):

@@ -2,14 +2,16 @@
 
 import gc
 import json
+import threading
 import weakref
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from rumorcore import examples
+from rumorcore.core.errors import NetworkError
 from rumorcore.models.shared.network import Network
-from tests.support.cases import example
+from tests.support.cases import example, tree
 from tests.support.pages import APP, go, press, run
 
 THREADS = examples.TITLES["cascade"]
@@ -67,6 +69,78 @@ def test_counts_agree_and_leave_out_absent_posts(page):
     assert sum(stance["count"] for stance in data["stances"].values()) == 3
     assert len(app.dataframe[0].value) == 3
     assert "It is not in the file" in shown(app) and "Cannot tell from the thread" in shown(app)
+
+
+def pasted(app, case):
+    app.text_area[0].set_value(case.to_json())
+    return press(app, "Read the pasted text")
+
+
+def test_the_tree_comes_first_and_then_each_reading_of_the_stances(page, predictor, monkeypatch):
+    may_go_on, as_read = threading.Semaphore(0), predictor.replies_as_read
+
+    def held_back(_, cascade):
+        for replies in as_read(cascade):
+            may_go_on.acquire()
+            yield replies
+
+    monkeypatch.setattr(type(predictor), "replies_as_read", held_back)
+    app = page("cascade")
+    next(own for own in app.button if own.label == THREADS["bridge"]).click().run()
+    rows = explorer_data(app)["rows"]
+    assert len(rows) == example("bridge").size and not any("stance" in row for row in rows)
+    may_go_on.release()
+    while not explorer_data(app.run())["strongest"]:
+        assert not app.exception
+    assert all("stance" in row for row in explorer_data(app)["rows"][1:])
+    assert explorer_data(app)["unsure"] and "Disputed" not in shown(app)
+    may_go_on.release(100)
+    assert not explorer_data(run(app))["unsure"] and "Disputed" in shown(app)
+
+
+def test_the_thread_can_be_read_and_kept_when_the_models_cannot_load(page, predictor, monkeypatch):
+    def unreachable(*_):
+        raise NetworkError("The encoder could not be downloaded.")
+
+    monkeypatch.setattr(type(predictor), "replies_as_read", unreachable)
+    app = press(page("cascade"), THREADS["bridge"])
+    assert "could not be downloaded" in app.error[0].value and explorer_data(app)["rows"]
+    assert "Download the case" in [button.label for button in app.button]
+
+
+def test_posts_are_sized_by_how_far_the_verdict_moves_without_them(page, predictor, bridge):
+    data = explorer_data(press(page("cascade"), THREADS["bridge"]))
+    heaviest = max(data["rows"], key=lambda row: float(row["weight"]))
+    moved = max(predictor.influence(bridge).posts, key=lambda removal: removal.shift)
+    assert float(heaviest["weight"]) == pytest.approx(moved.shift, rel=0.05)
+    assert "influential" in data["notes"]["accounts"] and data["weightChoices"]["attention"]
+
+
+def test_evidence_leads_whatever_it_says(page, bridge):
+    words = shown(pasted(page("cascade"), bridge.replace(evidence=["It rained on Monday."])))
+    assert words.index(">The evidence") < words.index(">The thread m") < words.index(">The replies")
+
+
+def test_in_an_unmeasured_language_denials_are_only_possible_and_the_models_lean(page, predictor):
+    denials = [f"Se ei ole totta, silta on auki ja ajoin sen yli kello {at}" for at in range(6)]
+    texts = ["Sataman silta on romahtanut tänä aamuna, kertoo naapurini", *denials]
+    app = pasted(page("cascade"), thread := tree([0] * 6, texts))
+    assert explorer_data(app)["unsure"] and "Disputed" not in shown(app)
+    prediction = predictor.predict(thread)
+    assert prediction.abstains and f"{prediction.lean} Next: find evidence" in shown(app)
+
+
+def test_a_file_is_offered_to_be_read_with_the_last_only_where_the_two_join(page):
+    def offered(name, content):
+        app.file_uploader[0].set_value([(name, content.encode(), "text/plain")])
+        return [own.label for own in run(app).button if own.label.startswith("Read it together")]
+
+    app, header = page("cascade"), "id,parent,text\n"
+    assert not offered("cut.json", '{"posts": [')
+    assert not offered("ferry.csv", f"{header}f1,,The ferry has sunk\nf2,f1,It has not\n")
+    assert not offered("zoo.csv", f"{header}z1,,The zoo has closed\nz2,z1,Source?\n")
+    assert offered("more.csv", f"{header}z3,z1,It is open\nz4,z3,So it is\n")
+    assert "Replies to a post with no text here: It is open" in shown(go(app, "home"))
 
 
 def test_no_post_is_listed_that_moved_nothing(page):

@@ -11,6 +11,18 @@ TEXTS = ["The Exampleton zoo has closed", "Source?", HOSTILE, "Not true, I am th
 ZOO = tree([0, 1, 0, 0], TEXTS, id="zoo")
 FERRY = tree([0], ["The ferry has sunk", "It has not"], id="ferry")
 
+RECORD_CHOICES = """(conversation) => {
+  window.chosen = { posts: [], tabs: [] };
+  const note = (all, now) => now && now !== all.at(-1) && all.push(now);
+  const look = () => {
+    note(chosen.posts, conversation.querySelector(".selected")?.dataset.post);
+    note(chosen.tabs, document.querySelector("[class*=st-key-tabs-] [aria-checked=true]")?.innerText);
+  };
+  const changes = { attributes: true, childList: true, subtree: true };
+  for (const part of [conversation, document.body]) new MutationObserver(look).observe(part, changes);
+  look();
+}"""  # noqa: E501
+
 
 def opened(visit, *cases):
     visitor = visit("cascade")
@@ -99,6 +111,36 @@ def test_quick_corrections_and_quotations_all_reach_the_case_and_outlive_a_reloa
     assert [quote.post for quote in review.quotes] == wrong[-1:]
 
 
+def test_clicks_and_tabs_hold_while_the_server_is_busy(visit):
+    def crowd(source):
+        return tree([0] * 50, [source, *(f"{source}, so they say at {at}" for at in range(50))])
+
+    other, visitor = visit("cascade"), visit("cascade")
+    page, clicks = visitor.page, {"3": "Over time", "7": "What if", "11": "All posts"}
+    other.send("other.json", crowd("The dam has burst").to_json())
+    visitor.send("ferry.json", crowd("The ferry has sunk").to_json())
+    expect(visitor.control("Your finding", "tab")).to_be_checked()
+    page.locator(".conversation").evaluate(RECORD_CHOICES)
+    for post, tab in clicks.items():  # the models are still reading both threads
+        row(visitor, post).locator(".text").dispatch_event("click")
+        visitor.control(tab, "tab").dispatch_event("click")
+        row(visitor, post).get_by_role("button", name="Quote in report").dispatch_event("click")
+    visitor.settle()
+    assert page.evaluate("chosen") == {
+        "posts": ["0", *clicks],
+        "tabs": ["Your finding", *clicks.values()],
+    }
+    assert [quote.post for quote in saved_case(visitor).review.quotes] == list(clicks)
+
+
+def test_raw_attention_is_one_click_away(visit):
+    visitor = opened(visit, ZOO)
+    expect(visitor.picture()).to_contain_text("Measured influence")
+    visitor.press("Raw attention")
+    visitor.sees("Attention shows where a model looked")
+    expect(visitor.picture()).not_to_contain_text("Measured influence")
+
+
 def test_a_quoted_denial_is_corrected_where_it_stands(visit):
     visitor = opened(visit, ZOO.replace(review={"stances": {"4": "deny"}}))
     quotation = visitor.page.locator('.strongest .deny [data-post="4"]')
@@ -118,9 +160,11 @@ def test_taking_a_reply_as_the_source_and_coming_back_keeps_both_conclusions(vis
         expect_heading(visitor, "Source?")
         expect(conclusion).to_have_value(expected)
         visitor.type("Your conclusion", "On the branch.")
+        if expected:
+            visitor.page.reload()
         visitor.page.get_by_role("button", name="Back to the whole thread").click()
         expect(conclusion).to_have_value("The zoo is open.")
-        visitor.settle()  # until the run ends, the branch's conversation is on the page too
+        visitor.settle()
 
 
 def test_picking_another_case_and_coming_back_keeps_the_claim_and_evidence(visit):
@@ -168,4 +212,8 @@ def test_compare_selects_in_every_tree(visit):
     visitor.click_node("post", "3", picture=1)
     for picture in range(4):
         visitor.expect_selected(picture, ["post", "3"])
+    visitor.picture(3).scroll_into_view_if_needed()
+    expect(visitor.selected_post).to_have_text(TEXTS[3])
+    expect(visitor.selected_post).to_be_in_viewport(ratio=1)
+    visitor.page.get_by_text("Raw attention").click()
     visitor.expect_selected(4, ["account", "demo_3"])

@@ -10,7 +10,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 AT_REST = """!!document.querySelector(
-  "[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]")"""
+  "[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]")
+  && !document.querySelector(".st-key-still-reading")"""
 AFTER_PAINT = f"""new Promise((done) =>
   requestAnimationFrame(() => setTimeout(() => done({AT_REST}))))"""
 NODE_ON_SCREEN = """(root, target) => {
@@ -42,7 +43,8 @@ class Visitor:
         socket.on("framereceived", self._received)
 
     def _sent(self, frame):
-        if BackMsg.FromString(frame).HasField("rerun_script"):
+        message = BackMsg.FromString(frame)
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
             self.stage, self.runs_asked = "asked", self.runs_asked + 1
 
     def _received(self, frame):
@@ -54,7 +56,7 @@ class Visitor:
             self.stage = "asked" if is_early else "done"
 
     def settle(self):
-        """Returns when the server has answered all that the page asked, and that is drawn."""
+        """Returns when the server has answered all that the page asked, and has read the thread."""
         while True:
             self.page.wait_for_function(AT_REST)
             if self.page.evaluate(AFTER_PAINT) and self.stage == "done":

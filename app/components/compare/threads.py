@@ -12,7 +12,7 @@ from components.frame import plain
 from components.graph import draw
 from components.scores import model_title
 from components.thread.answers import source_card
-from components.thread.explorer import WEIGHTS_CAVEAT
+from components.thread.explorer import ATTENTION_CAVEAT
 from components.thread.post_table import post_table
 from components.thread.reading import ThreadReading, choose
 from rumorcore.exports.viz.markup import part
@@ -26,49 +26,55 @@ _DIFFERENCES_LISTED = 15
 
 
 def compare_thread(opened: OpenCase) -> None:
-    from rumorcore.verify.threads.explanation import on_posts
-
     with st.container(gap="xsmall"):
-        thread = ThreadReading(opened, models.every_model())
-        together = ThreadReading(opened, models.predictor()).prediction
+        thread, defaults = ThreadReading(opened, models.every_name()), ThreadReading(opened)
         source, answer = st.columns([4, 7])
         with source:
             source_card(thread)
-        with answer.container(gap="xsmall"):
-            heading(together, thread.prediction, thread.predictor)
+    if error := thread.error or defaults.error:
+        raise error
+    if not (thread.known.weights and defaults.is_read):
+        (defaults if thread.known.weights else thread).follow()
+        return
+    with answer.container(gap="xsmall"):
+        heading(defaults.prediction, thread.prediction, thread.predictor)
+        key, kinds = "compared-weights", ["Measured influence", "Raw attention"]
+        kind = st.radio("Weights", kinds, key=key, horizontal=True, label_visibility="collapsed")
+    with st.container(key="selected-post"):
+        post = thread.selected
+        st.html(part("post", post, thread.names.get(post.user or ""), thread.stances.get(post.id)))
+    is_raw = kind == kinds[1]
+    _differences(thread, _trees(thread, is_raw))
+    if is_raw:
+        _accounts(thread)
 
-    views = {name: on_posts(thread.weights(name)) for name in thread.prediction.models}
-    weightings = {name: weighting for name, weighting in views.items() if weighting}
+
+def _trees(thread: ThreadReading, is_raw: bool) -> dict[str, "Weighting"]:
+    """Draws each model's tree, and returns the weights that it drew."""
+    from rumorcore.verify.threads.explanation import on_posts
+
+    names, key, weightings = list(thread.prediction.models), thread.opened.key, {}
+    for name in names:
+        views = thread.known.weights[name].items()
+        if found := on_posts({own: view for own, view in views if (own != "influence") == is_raw}):
+            weightings[name] = found
     folded = thread.folded(post for each in weightings.values() for post in heaviest(each))
-    names = sorted(views, key=lambda name: name not in weightings)
     columns = [column for _ in names[::2] for column in st.columns(2)]
     for at, name in enumerate(names):
         with columns[at].container(gap="xsmall"):
             model_header(thread.predictor, thread.prediction, name)
             if name in weightings:
-                tree = reply_tree(thread.cascade, folded, thread.stances, weightings[name])
-                key = f"compare-{opened.key}-{at}"
-                draw(tree, key, thread.selection, partial(choose, opened.key), _HEIGHT)
+                tree = reply_tree(thread.shown, folded, thread.stances, weightings[name])
+                draw(tree, f"compare-{key}-{at}", thread.selection, partial(choose, key), _HEIGHT)
                 st.caption(weightings[name].view.meaning)
-    st.caption(f"Every tree has the same posts at the same places. {WEIGHTS_CAVEAT}")
-
-    _differences(thread, weightings)
-    accounts, selected = st.columns([2, 1])
-    with accounts:
-        _accounts(thread)
-    with selected.container(key="selected-post"):
-        post = thread.selected
-        st.subheader("The selected post", anchor=False)
-        st.html(part("post", post, thread.names.get(post.user or ""), thread.stances.get(post.id)))
+    st.caption(f"Every tree has the same posts at the same places. {ATTENTION_CAVEAT * is_raw}")
+    return weightings
 
 
 def _differences(thread: ThreadReading, weightings: dict[str, "Weighting"]) -> None:
     from rumorcore.verify.threads.explanation import disagreements
 
-    found = thread.opened.remembered(
-        "differences", lambda: disagreements(thread.cascade, weightings)[:_DIFFERENCES_LISTED]
-    )
-    if found:
+    if found := disagreements(thread.cascade, weightings)[:_DIFFERENCES_LISTED]:
         st.subheader("Where they differ most", anchor=False)
         ranks = {
             model_title(thread.predictor, name): [round(100 * each[name]) for _, each in found]
@@ -82,7 +88,7 @@ def _accounts(thread: ThreadReading) -> None:
     """The user graph, under each model that weighs accounts."""
     key, author = thread.opened.key, thread.selected.user
     for at, name in enumerate(thread.prediction.models if thread.names else ()):
-        on = {weighting.view.on: weighting for weighting in thread.weights(name).values()}
+        on = {weighting.view.on: weighting for weighting in thread.known.weights[name].values()}
         if "account" in on:
             title = plain(model_title(thread.predictor, name))
             st.subheader(f"The accounts, under {title}", anchor=False)

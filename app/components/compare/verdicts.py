@@ -22,18 +22,19 @@ def heading(together: Prediction, each: Prediction, predictor: "Predictor") -> N
 
 
 def agreement(prediction: Prediction, predictor: "Predictor") -> str:
-    """Only models that have the same labels are compared."""
+    """Models are compared where one's labels are all among the other's."""
     groups: dict[frozenset[str], dict[str, list[str]]] = {}
-    for name, alone in prediction.models.items():
-        votes = groups.setdefault(frozenset(alone.probabilities), {})
+    label_sets = [frozenset(alone.probabilities) for alone in prediction.models.values()]
+    for (name, alone), labels in zip(prediction.models.items(), label_sets, strict=True):
+        votes = groups.setdefault(max(filter(labels.issubset, label_sets), key=len), {})
         votes.setdefault(_likeliest(alone), []).append(model_title(predictor, name))
     sentences = []
     for votes in groups.values():
         said = "; ".join(f"{label} ({', '.join(names)})" for label, names in votes.items())
         if len(votes) > 1:
-            sentences.append(f"The likeliest label differs: {said}.")
+            sentences.append(f"The models disagree on the likeliest label: {said}.")
         elif sum(map(len, votes.values())) > 1:
-            sentences.append(f"They agree on the likeliest label: {said}.")
+            sentences.append(f"The models agree on the likeliest label: {said}.")
         else:
             sentences.append(f"With labels of its own: {said}.")
     return " ".join(sentences)

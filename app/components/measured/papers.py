@@ -17,7 +17,7 @@ def papers() -> None:
     st.write(
         "These are means of five folds, trained with the papers' recipes and not the defaults'. "
         "Where folds are random, a model can recognise a story that it trained on, so expect less "
-        "on your own cases. The baseline is logistic regression."
+        "on your own cases. Each is set beside logistic regression on the same input."
     )
     score_table(
         [
@@ -27,9 +27,9 @@ def papers() -> None:
                 "Folds": study["folds"],
                 "Model": recorded_title(model),
                 "Accuracy": mean(scores["by_fold"]["accuracy"]),
-                "Baseline's": mean(study["models"]["baseline"]["by_fold"]["accuracy"]),
+                "Regression's": mean(study["models"]["baseline"]["by_fold"]["accuracy"]),
                 "Macro-F1": mean(scores["by_fold"]["macro_f1"]),
-                "Baseline's macro-F1": mean(study["models"]["baseline"]["by_fold"]["macro_f1"]),
+                "Regression's macro-F1": mean(study["models"]["baseline"]["by_fold"]["macro_f1"]),
             }
             for study in studies.values()
             for model, scores in study["models"].items()

@@ -68,10 +68,11 @@ def _left_out(measured: Mapping[str, Any], question: str) -> None:
         st.altair_chart(against_chance_chart(marks, chance, "Macro-F1"))
         st.caption(
             "Each corpus is scored by models that were trained, chosen and calibrated on the "
-            "others. Macro-F1 runs from 0 to 1 and counts every label equally. The baselines are "
-            "logistic regression. The headline named a label for "
-            f"{span(measured['named'].values(), '.0%')} of these threads, and otherwise said that "
-            "it cannot tell."
+            "others. Macro-F1 runs from 0 to 1 and counts every label equally. Baseline is "
+            "logistic regression on the posts' texts. Baseline with stances also has the replies' "
+            "stances, as the networks do, and is the one on their cards. The headline named a "
+            f"label for {span(measured['named'].values(), '.0%')} of these threads, and otherwise "
+            "said that it cannot tell."
         )
     with table:
         rows = [

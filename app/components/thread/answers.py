@@ -1,10 +1,13 @@
 """The top of a thread's page: the source post, and beside it the three answers."""
 
 import streamlit as st
+from state.background import Outcome
+from state.visitors import current_visitor
 
 from components import verdict
 from components.case import find_evidence
 from components.case.review import RATING_STYLES, RATING_WORDS
+from components.frame import guarded
 from components.navigation import go_to
 from components.thread.markup import thread_part
 from components.thread.reading import ThreadReading, open_thread
@@ -15,57 +18,91 @@ _PASSAGES_QUOTED = 2
 
 
 def overview(thread: ThreadReading) -> None:
-    check = thread.evidence_verdict()
+    """A person's rating leads, and then the evidence, with the thread models beside it."""
     source, answers = st.container().columns([4, 7])
     with source.container(gap="xsmall", key="source-post"):
         _source(thread)
         if find_evidence.find_button(thread.opened):
             st.rerun()
+    review, check = thread.opened.review, thread.evidence_verdict()
     with answers.container(gap="xsmall"):
-        review = thread.opened.review
-        if review.rating:  # a person's judgement leads, and then conclusive evidence
+        if review.rating:
             words, style = RATING_WORDS[review.rating], RATING_STYLES[review.rating]
             st.html(thread_part("rating", words, review.conclusion, style))
-        evidence_leads = check is not None and check.conclusive and check.label != "unverified"
-        if evidence_leads:
-            _evidence(thread, check)
-        with st.container(key="replies-answer"):
-            authorless = sum(not thread.posts[reply].user for reply in thread.stances)
-            st.html(thread_part("replies", thread.prediction, thread.uncorrected, authorless))
-        if not evidence_leads:
-            _evidence(thread, check)
-        words_column, chart_column = st.columns([7, 3], gap="xsmall")
-        with words_column.container(key="models-answer"):
-            st.html(thread_part("verdict", "The thread models", thread.prediction))
-        with chart_column:
-            verdict.chart(thread.prediction.probabilities, small=True)
+        if check:
+            evidence, beside = st.container(key="side-by-side").columns([6, 5])
+            with evidence.container(key="evidence-answer", gap="xsmall"), guarded():
+                _evidence(thread, check)
+            with beside.container(key="models-answer", gap="xsmall"):
+                _models(thread, "Next: weigh the evidence, and give your rating.")
+            _replies(thread)
+        else:
+            _replies(thread)
+            with st.container(horizontal=True, vertical_alignment="center", key="evidence-answer"):
+                st.html(thread_part("undecided", "The evidence", "Not checked yet"))
+                if st.button("Check the source as a claim"):
+                    go_to(thread.opened, "claim")
+            with st.container(key="models-answer", horizontal=True, gap="xsmall"):
+                _models(thread, "Next: find evidence, or check the source as a claim.")
     with st.container(gap="xsmall"):
+        with guarded():
+            if thread.error:
+                raise thread.error
         _found(thread)
 
 
 def source_card(thread: ThreadReading) -> None:
     """Where the source is absent, the earliest post stands in."""
     cascade = thread.cascade
-    earliest = next((post for post in cascade.posts if not post.missing), cascade.source)
+    earliest = next((post for post in thread.shown.posts if not post.missing), cascade.source)
     st.html(thread_part("source", cascade, earliest, thread.names.get(earliest.user or "")))
 
 
 def _source(thread: ThreadReading) -> None:
     source_card(thread)
-    whole = open_thread(thread.view.whole) if thread.view.whole else None
+    key = current_visitor().wholes.get(thread.opened.key)
+    whole = open_thread(key) if key else None
     if whole and st.button("Back to the whole thread", icon=":material/arrow_back:"):
         go_to(whole)
 
 
-def _evidence(thread: ThreadReading, check: Prediction | None) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="evidence-answer"):
-        if check:
-            quoted = [(own, thread.cascade.evidence[own.index]) for own in _deciding(check)]
-            st.html(thread_part("evidence", check, quoted))
+def _not_yet(question: str, error: Exception | None) -> None:
+    st.html(thread_part("undecided", question, "Could not be read" if error else "Reading…"))
+
+
+def _replies(thread: ThreadReading) -> None:
+    with st.container(key="replies-answer"):
+        if thread.is_read:
+            authorless = sum(not thread.posts[reply].user for reply in thread.stances)
+            st.html(thread_part("replies", thread.prediction, thread.uncorrected, authorless))
         else:
-            st.html(thread_part("no_evidence"))
-        if st.button("Edit the claim and evidence" if check else "Check the source as a claim"):
-            go_to(thread.opened, "claim")
+            _not_yet("The replies", thread.error)
+
+
+def _models(thread: ThreadReading, next_step: str) -> None:
+    if thread.is_read:
+        if thread.cascade.source.missing:
+            next_step = "Next: open an export that holds the source, or write its claim yourself."
+        st.html(thread_part("verdict", "The thread models", thread.prediction, next_step))
+        with st.container(width=230):
+            verdict.chart(thread.prediction.probabilities, small=True)
+    else:
+        _not_yet("The thread models", thread.error)
+
+
+def _evidence(thread: ThreadReading, check: Outcome) -> None:
+    cascade = thread.cascade
+    if check.latest:
+        quoted = [(own, cascade.evidence[own.index]) for own in _deciding(check.latest)]
+        past = [own for own in cascade.evidence if own.in_use and own.checked and own.rating]
+        past = [own for own in past if own.checked and own.checked.same_claim]
+        st.html(thread_part("evidence", check.latest, quoted, past[:_PASSAGES_QUOTED]))
+    else:
+        _not_yet("The evidence", check.error)
+    if st.button("Edit the claim and evidence"):
+        go_to(thread.opened, "claim")
+    if check.error:
+        raise check.error
 
 
 def _found(thread: ThreadReading) -> None:

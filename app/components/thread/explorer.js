@@ -3,6 +3,7 @@
 
 const SEARCH_PAUSE_MS = 300;
 const GRAPH_TITLES = { replies: "Reply tree", accounts: "User graph" };
+const WEIGHT_TITLES = { influence: "Measured influence", attention: "Raw attention" };
 const explorers = new WeakMap();
 
 class Explorer {
@@ -21,7 +22,12 @@ class Explorer {
       this.switches[name] = button(switcher, title, "", () => this.act("graph", name));
       this.pictures[name] = element(graphs, "div", "picture");
     }
-    this.weights = element(element(tools, "label", "weights", "Weights "), "select");
+    const weights = element(tools, "div", "weights");
+    const kinds = element(weights, "div", "switch");
+    for (const [kind, title] of Object.entries(WEIGHT_TITLES)) {
+      this.switches[kind] = button(kinds, title, "", () => this.act("weights", this.data.weightChoices[kind][0][0]));
+    }
+    this.weights = Object.assign(element(weights, "select"), { ariaLabel: "Whose weights" });
     this.weights.onchange = () => this.act("weights", this.weights.value);
     const toggle = () => (document.fullscreenElement ? document.exitFullscreen() : stage.requestFullscreen());
     const fullScreen = button(tools, "Full screen", "", toggle);
@@ -94,6 +100,7 @@ class Explorer {
   draw() {
     this.drawStrongest();
     this.drawGraphs();
+    this.drawWeights();
     this.drawFilters();
     this.drawConversation();
   }
@@ -107,7 +114,7 @@ class Explorer {
       group.style.setProperty("--columns", Math.ceil(posts.length / 2));
       const heading = element(group, "h4");
       stanceMark(heading, style);
-      heading.append(`${capitalised(style.word)}s`);
+      heading.append(capitalised(`${this.data.unsure ? "possible " : ""}${style.word}s`));
       element(heading, "span", "about", style.count > posts.length ? `the strongest of ${style.count.toLocaleString("en")}` : "");
       const cards = element(group, "div", "cards");
       for (const post of posts) quotation(cards, post, this);
@@ -129,14 +136,22 @@ class Explorer {
       const selected = [...graph.targets.keys()].filter((id) => isChosen(graph.targets[id]));
       drawPicture(picture, { ...graph, selected }, ([kind, key]) => this.act("choose", kind, key));
     }
-    const choices = JSON.stringify(data.weightChoices);
-    if (choices !== this.choices) {
-      this.choices = choices;
-      this.weights.replaceChildren(...data.weightChoices.map(([value, title]) => new Option(title, value)));
-    }
-    this.weights.value = data.weights;
-    this.weights.parentElement.hidden = !data.weightChoices.length;
     this.note.textContent = data.notes[shown];
+  }
+
+  drawWeights() {
+    const { weights, weightChoices } = this.data;
+    let offered = [];
+    for (const [kind, choices] of Object.entries(weightChoices)) {
+      const isChosen = choices.some(([value]) => value === weights);
+      Object.assign(this.switches[kind], { ariaPressed: isChosen, disabled: !choices.length });
+      if (isChosen) offered = choices;
+    }
+    if (JSON.stringify(offered) !== this.choices) {
+      this.choices = JSON.stringify(offered);
+      this.weights.replaceChildren(...offered.map(([value, title]) => new Option(title, value)));
+    }
+    Object.assign(this.weights, { value: weights, disabled: !offered.length });
   }
 
   drawFilters() {

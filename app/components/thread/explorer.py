@@ -9,11 +9,12 @@ import streamlit as st
 from state import cases
 from state.open_items import OpenCase
 from state.thread_view import ThreadView
+from state.visitors import current_visitor
 
 from components.graph import PICTURE_CSS
 from components.scores import model_in_words, model_title
 from components.thread import posts_shown
-from components.thread.reading import ThreadReading, open_thread
+from components.thread.reading import TOGETHER, ThreadReading, open_thread
 from rumorcore.core import Quote
 from rumorcore.core.text.wording import counted
 from rumorcore.exports.viz.networks import heaviest, reply_tree, user_graph
@@ -23,7 +24,7 @@ from rumorcore.exports.viz.picture import drawing_script
 if TYPE_CHECKING:
     from rumorcore.verify.threads.explanation import Weighting
 
-WEIGHTS_CAVEAT = "Weights show where a model looked. Only removing a post shows what it changed."
+ATTENTION_CAVEAT = "Attention shows where a model looked, which need not be what decided."
 _MATCHES_PINNED = 50
 _HERE = Path(__file__).parent
 _CSS = PICTURE_CSS + (_HERE / "explorer.css").read_text("utf-8")
@@ -32,28 +33,34 @@ _JS = drawing_script() + "".join(
 )
 
 
-def weight_choices(thread: ThreadReading) -> dict[str, str]:
-    """The title of each "model/view" that weighs posts, those of the most telling model first."""
-    predictor = thread.predictor
-    first = predictor.most_telling(thread.cascade)
-    return {
-        f"{name}/{view.key}": f"{view.title} ({model_title(predictor, name)})"
-        for name in sorted(predictor.models_for("cascade"), key=lambda name: name != first)
-        for view in predictor.member(name).network.shows
-        if view.on in ("post", "reply") and view.key in thread.weights(name)
-    }
+def weight_choices(thread: ThreadReading) -> dict[str, dict[str, str]]:
+    """For "influence" and for "attention", the title of each "model/view" that weighs posts."""
+    choices: dict[str, dict[str, str]] = {"influence": {}, "attention": {}}
+    weights = thread.known.weights
+    for name in sorted(weights, key=lambda name: (name != TOGETHER, -len(weights[name]))):
+        model = model_title(thread.predictor, name) if name else "The models together"
+        for key, own in weights[name].items():
+            if key == "influence":
+                choices[key][f"{name}/{key}"] = model
+            elif own.view.on in ("post", "reply"):
+                choices["attention"][f"{name}/{key}"] = f"{model}: {own.view.title.lower()}"
+    return choices
 
 
-def chosen_weights(thread: ThreadReading) -> tuple["Weighting | None", dict[str, "Weighting"]]:
-    """The view on posts that the visitor chose, and its model's views by what they weigh."""
-    choices = weight_choices(thread)
+def chosen_weights(thread: ThreadReading) -> dict[str, "Weighting"]:
+    """The view that the visitor chose, under "post", with those on "account" and "tie"."""
+    choices = [choice for kind in weight_choices(thread).values() for choice in kind]
     if not choices:
-        return None, {}
+        return {}
+    from rumorcore.verify.threads.explanation import by_author
+
     if thread.view.weights not in choices:
-        thread.view.weights = next(iter(choices))
+        thread.view.weights = choices[0]
     model, _, key = thread.view.weights.rpartition("/")
-    views = thread.weights(model)
-    return views[key], {weighting.view.on: weighting for weighting in views.values()}
+    views = thread.known.weights[model]
+    if key == "influence":
+        return {"post": views[key], "account": by_author(thread.cascade, views[key])}
+    return {own.view.on: own for own in views.values()} | {"post": views[key]}
 
 
 def matching_posts(thread: ThreadReading) -> list[str] | None:
@@ -63,7 +70,7 @@ def matching_posts(thread: ThreadReading) -> list[str] | None:
         return None
     return [
         post.id
-        for post in thread.cascade.posts
+        for post in thread.shown.posts
         if not post.missing
         and stance in (None, thread.stances.get(post.id))
         and words in f"{post.full_text}\n{thread.names.get(post.user or '', '')}".casefold()
@@ -72,12 +79,13 @@ def matching_posts(thread: ThreadReading) -> list[str] | None:
 
 def explorer(thread: ThreadReading) -> None:
     view, key = thread.view, f"explorer-{thread.opened.key}"
-    weighting, by_kind = chosen_weights(thread)
+    by_kind = chosen_weights(thread)
+    weighting = by_kind.get("post")
     matching, quotes = matching_posts(thread), posts_shown.strongest_quotes(thread)
     quoted_ids = [post["id"] for posts in quotes.values() for post in posts]
     folded = thread.folded([*heaviest(weighting), *quoted_ids, *(matching or [])[:_MATCHES_PINNED]])
     wanted = None if matching is None else set(matching)
-    tree = reply_tree(thread.cascade, folded, thread.stances, weighting, matching=wanted)
+    tree = reply_tree(thread.shown, folded, thread.stances, weighting, matching=wanted)
     graphs = {"replies": tree.data()}
     if thread.names:
         pinned = [thread.selected.user] if thread.selected.user else []
@@ -89,8 +97,8 @@ def explorer(thread: ThreadReading) -> None:
         "applied": view.applied,
         "graphs": graphs,
         "graph": view.graph,
-        "notes": _notes(thread, weighting, by_kind),
-        "weightChoices": list(weight_choices(thread).items()),
+        "notes": _notes(thread, by_kind),
+        "weightChoices": {kind: list(own.items()) for kind, own in weight_choices(thread).items()},
         "weights": view.weights,
         "weightTitle": weighting and weighting.view.title,
         "stances": {
@@ -98,6 +106,9 @@ def explorer(thread: ThreadReading) -> None:
             for stance, style in STANCE_STYLES.items()
         },
         "strongest": quotes,
+        "unsure": not (
+            thread.is_read and thread.known.replies and thread.known.replies.dispute.measured
+        ),
         "rows": posts_shown.conversation(thread, folded, weighting, matching),
         "summary": _summary(thread, matching),
         "search": view.search,
@@ -116,25 +127,27 @@ def explorer(thread: ThreadReading) -> None:
 def _summary(thread: ThreadReading, matching: list[str] | None) -> str:
     posts = counted(thread.cascade.size, "post")
     if matching is None:
-        dispute = thread.prediction.dispute
-        return f"{posts}, {counted(dispute.repliers, 'replier')}" if dispute else posts
+        replies = thread.known.replies
+        return f"{posts}, {counted(replies.dispute.repliers, 'replier')}" if replies else posts
     cut = len(matching) > posts_shown.MATCHES_LISTED
     return f"{len(matching):,} of {posts}" + (
         f", first {posts_shown.MATCHES_LISTED}" if cut else ""
     )
 
 
-def _notes(
-    thread: ThreadReading, weighting: "Weighting | None", by_kind: dict[str, "Weighting"]
-) -> dict[str, str]:
+def _notes(thread: ThreadReading, by_kind: dict[str, "Weighting"]) -> dict[str, str]:
     marks = "An account's mark is the firmest stance that it took."
-    if weighting is None or thread.view.weights is None:
+    if not (by_kind and thread.view.weights and (influence := thread.known.influence)):
         return {"replies": "", "accounts": marks}
-    model = model_in_words(thread.predictor, thread.view.weights.rpartition("/")[0])
+    name, _, key = thread.view.weights.rpartition("/")
+    model = model_in_words(thread.predictor, name) if name else ""
+    caveat = ATTENTION_CAVEAT if key != "influence" else ""
+    if not caveat and influence.tested < influence.replies:
+        caveat = f"The {influence.tested:,} likeliest to matter were tested."
     on_accounts = by_kind.get("account")
     weights = on_accounts.view.meaning if on_accounts else "It gives accounts no weights."
     return {
-        "replies": f"{model} {weighting.view.meaning} {WEIGHTS_CAVEAT}",
+        "replies": f"{model} {by_kind['post'].view.meaning} {caveat}",
         "accounts": f"{marks} {model} {weights}",
     }
 
@@ -169,5 +182,4 @@ def _apply(opened: OpenCase, view: ThreadView, action: list[Any]) -> None:
         case ["quote", str(post), bool(quoted)] if post in present:
             opened.set_quoted(Quote(post=post), quoted)
         case ["branch", str(post)] if post in present - {cascade.source.id}:
-            branch = cases.open_case(cascade.rooted_at(post), resume=True)
-            branch.view(ThreadView).whole = opened.key
+            current_visitor().wholes[cases.open_case(cascade.rooted_at(post)).key] = opened.key

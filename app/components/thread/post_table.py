@@ -25,7 +25,9 @@ def post_table(
     thread.view.table_rows[key] = ids
     column = thread.view.table_columns.get(key, "Text")
     cells = [(ids.index(selected), column)] if selected in ids else []
-    st.session_state[key] = {"selection": {"cells": cells}}
+    # Setting a table that already agrees would undo a click that is still on its way.
+    if key not in st.session_state or _cells(key) != cells:
+        st.session_state[key] = {"selection": {"cells": cells}}
     posts = [thread.posts[post_id] for post_id in ids]
     table: dict[str, Sequence[Any]] = {
         "Text": ["(absent)" if p.missing else shortened(p.text, _CELL_CHARACTERS) for p in posts]
@@ -44,11 +46,15 @@ def post_table(
     )
 
 
+def _cells(table: str) -> list[tuple[int, str]]:
+    return [(row, column) for row, column in st.session_state[table]["selection"]["cells"]]
+
+
 def _choose_cell(case_key: str, table: str) -> None:
     if not (opened := open_thread(case_key)):
         return
     view = opened.view(ThreadView)
-    for row, column in st.session_state[table]["selection"]["cells"][:1]:
+    for row, column in _cells(table)[:1]:
         post = opened.cascade.post(view.table_rows[table][row])
         view.table_columns[table] = column
         view.post, view.account = post.id, post.user if column == "Account" else None

@@ -46,7 +46,7 @@ function quotation(parent, post, page) {
   selectsOnClick(card, post, page);
   card.classList.toggle("selected", page.data.post === post.id);
   card.style.borderLeftColor = page.data.stances[post.stance].colour;
-  postText(card, post.text.replace(/^(@\S+\s+)+|^>.*$/gm, "").trim() || post.text);
+  postText(card, post.text.replace(/^(@\S+\s+)+|^[>│].*$/gm, "").trim() || post.text);
   const footer = element(card, "div", "byline");
   element(footer, "span", "author", post.author ?? NO_AUTHOR).dir = "auto";
   if (post.stance !== post.read) element(footer, "span", "yours", "your correction");
@@ -105,7 +105,7 @@ function details(row, post, page) {
   citedLinks(row, post);
   const about = element(row, "div", "about", [post.time, data.facts[post.id]].filter(Boolean).join(" · "));
   if (post.url) link(about, post.url, " Open the post");
-  if (post.stance) {
+  if (post.read) {
     stanceChoice(row, post, page);
     modelsReading(row, post, page);
   }

@@ -1,7 +1,7 @@
 """Posts as the explorer's script shows them: in the conversation, and as the strongest quotes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from components.thread.reading import ThreadReading
@@ -26,7 +26,7 @@ def conversation(
     if matching is not None:
         listed = dict.fromkeys([*matching[:MATCHES_LISTED], *filter(None, [thread.view.post])])
         return [_post(thread, thread.posts[post_id], weighting) for post_id in listed]
-    posts, rows = thread.cascade.posts, []
+    posts, rows = thread.shown.posts, []
     for at, depth, is_fold in _in_reading_order(folded):
         if not is_fold:
             rows.append(_post(thread, posts[at], weighting) | {"depth": depth})
@@ -36,12 +36,15 @@ def conversation(
 
 
 def strongest_quotes(thread: ThreadReading) -> dict[str, list[dict[str, Any]]]:
+    if not (replies := thread.known.replies):
+        return {}
     from rumorcore.verify.threads.replies import strongest
 
+    sure = replies.stance_probabilities | dict.fromkeys(thread.opened.review.stances, 1.0)
+    reviewed = replies.model_copy(update={"stances": thread.stances, "stance_probabilities": sure})
     return {
         stance: [
-            _post(thread, post, None)
-            for post in strongest(thread.cascade, thread.prediction, stance, most)
+            _post(thread, post, None) for post in strongest(thread.shown, reviewed, stance, most)
         ]
         for stance, most in _QUOTES.items()
     }
@@ -80,8 +83,7 @@ def _in_reading_order(folded: Folded) -> Iterator[tuple[int, int, bool]]:
 
 
 def _post(thread: ThreadReading, post: Post, weighting: "Weighting | None") -> dict[str, Any]:
-    from rumorcore.verify.threads.replies import links_in
-
+    replies = thread.known.replies
     parent = thread.posts.get(post.parent or "")
     whole = post.id == thread.selected.id
     weight = weighting.values.get(post.id) if weighting and not post.missing else None
@@ -95,12 +97,12 @@ def _post(thread: ThreadReading, post: Post, weighting: "Weighting | None") -> d
         "text": post.text if whole else shortened(post.text, _CHARACTERS_UNLESS_SELECTED),
         "missing": post.missing,
         "url": _link(post.url),
-        "links": _links(links_in(post)),
+        "links": _links(post) if replies else None,
         "attached": [(each.kind, each.text, _link(each.url)) for each in post.attachments],
         "note": post.community_note,
         "stance": thread.stances.get(post.id),
-        "read": (thread.uncorrected.stances or {}).get(post.id),
-        "sure": (thread.uncorrected.stance_probabilities or {}).get(post.id),
+        "read": replies and replies.stances.get(post.id),
+        "sure": replies and replies.stance_probabilities.get(post.id),
         "weight": None if weighting is None or weight is None else weight_words(weighting, weight),
         "strength": None if weighting is None or weight is None else weighting.strength(post.id),
     }
@@ -111,5 +113,7 @@ def _link(address: str | None) -> str | None:
     return address if is_web_address(address) else None
 
 
-def _links(addresses: Sequence[str]) -> list[str]:
-    return [address for address in addresses if is_web_address(address)]
+def _links(post: Post) -> list[str]:
+    from rumorcore.verify.threads.replies import links_in  # it loads torch
+
+    return [address for address in links_in(post) if is_web_address(address)]

@@ -25,7 +25,7 @@ _LISTED = 50
 
 
 def all_posts(thread: ThreadReading, weighting: "Weighting | None", ids: list[str] | None) -> None:
-    cascade = thread.cascade
+    cascade = thread.shown
     posts = [post for post in cascade.posts if not post.missing]
     if ids is not None:
         posts = [thread.posts[post_id] for post_id in ids]
@@ -47,9 +47,9 @@ def all_posts(thread: ThreadReading, weighting: "Weighting | None", ids: list[st
 
 
 def posts_that_mattered(thread: ThreadReading) -> None:
-    influence = thread.remembered(
-        "influence", "Removing posts in turn", partial(thread.predictor.influence, thread.cascade)
-    )
+    if not (influence := thread.known.influence):
+        st.caption("Each reply is being removed in turn.")
+        return
     if not influence.replies:
         st.info("There are no replies to remove.")
         return
@@ -92,7 +92,7 @@ def over_time(thread: ThreadReading) -> None:
             words = [counted(size, "post") for size in sizes]
             at = st.select_slider("Replay", range(at + 1), at, words.__getitem__, key=f"at-{key}")
         moment = moments[at]
-        tree = reply_tree(cascade, thread.folded(), thread.stances, posts_so_far=moment.posts)
+        tree = reply_tree(thread.shown, thread.folded(), thread.stances, posts_so_far=moment.posts)
         draw(tree, f"replay-{key}", thread.selection, partial(choose, key), 420)
     with chart_column:
         label = st.selectbox("Probability of", labels, labels.index(thread.prediction.label))

@@ -1,7 +1,7 @@
 """The weights that a model can show, tied back to posts and accounts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,17 @@ def explain_cascade(member: LoadedModel, cascade: Cascade) -> dict[str, Weightin
 def on_posts(views: Mapping[str, Weighting]) -> Weighting | None:
     """A model's first view that gives each reply a weight."""
     return next((own for own in views.values() if own.view.on in ("post", "reply")), None)
+
+
+def by_author(cascade: Cascade, weighting: Weighting) -> Weighting:
+    """A view on posts as one on accounts, each with the weight of its heaviest post."""
+    values: dict[str, float] = {}
+    for post in cascade.posts:
+        if post.user:
+            values[post.user] = max(values.get(post.user, 0.0), weighting.values.get(post.id, 0.0))
+    meaning = "An account's halo is that of its most influential reply."
+    view = replace(weighting.view, on="account", meaning=meaning)
+    return Weighting(view, values, weighting.ceiling)
 
 
 def disagreements(

@@ -24,7 +24,7 @@ VIEW = View(
     "influence",
     "post",
     "Measured influence",
-    "Halos show how far the model's verdict moves when each reply is removed.",
+    "Halos show how far the verdict moves when each reply is removed.",
 )
 
 
@@ -58,9 +58,11 @@ class Influence:
     by_model: dict[str, dict[str, float]] = field(default_factory=dict)
     """For each model, by post id: how far its own verdict moves without that post."""
 
-    def weighting(self, model: str) -> Weighting:
-        """One model's shifts, as a view to draw."""
-        return Weighting(VIEW, self.by_model[model], _FULL_SHIFT * share_ceiling(self.replies))
+    def weighting(self, model: str | None = None) -> Weighting:
+        """One model's shifts, or by default those of the combined verdict, as a view to draw."""
+        unmoved = dict.fromkeys(next(iter(self.by_model.values())), 0.0)
+        shifts = self.by_model[model] if model else {own.post: own.shift for own in self.posts}
+        return Weighting(VIEW, unmoved | shifts, _FULL_SHIFT * share_ceiling(self.replies))
 
 
 def shift_between(before: ModelVerdict | Prediction, after: ModelVerdict | Prediction) -> float:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _LABEL_CHARACTERS = 56
 _LABELS = 12
-_NOT_ITS_OWN_WORDS = re.compile(r"\A(?:@\S+\s+)+|^>.*$", re.MULTILINE)
+_NOT_ITS_OWN_WORDS = re.compile(r"\A(?:@\S+\s+)+|^[>│].*$", re.MULTILINE)
 
 
 def reply_tree(
