@@ -57,9 +57,10 @@ class Settings(BaseSettings):
     """Who may sign in through OpenID Connect: emails, `@domain`s or subjects, with commas."""
 
     fetch: bool = True
-    """`off` stops every request but the download of pretrained models."""
+    """`off` stops links, outside sources, `download` and `publish`. Models still download."""
     sources: Names = ()
-    """The outside sources that may be asked, with commas between, or `all`."""
+    """The outside sources that may be asked, with commas. By default `all`, but `bluesky` in a
+    shared app."""
     contact: str = ""
     """An address of yours for the User-Agent. Wikipedia allows far more requests with one."""
     links_via: Literal["proxy", "direct"] | None = None

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import httpx
+import psutil
 import pytest
 from joserfc.jwk import RSAKey
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -82,15 +83,13 @@ def test_only_this_computer_reaches_the_app_and_its_desk(command, tmp_path):
         httpx.Client(base_url=address, trust_env=False, timeout=120) as client,
     ):
         assert str(tmp_path) in printed(server, "Cases are")
+        listening = psutil.Process(server.pid).net_connections()
+        assert {own.laddr.ip for own in listening} == {"127.0.0.1"}
         assert KEPT in home_page(client)
         for header in (PROXIED, {"Forwarded": "for=192.0.2.7"}, {"X-Forwarded-Proto": "https"}):
             assert NOT_KEPT in home_page(client, header)
         for route in ROUTES:
             assert client.get(route, headers={"Host": "other.example"}).status_code == 403
-
-
-def test_the_app_listens_on_loopback_unless_told_otherwise():
-    assert 'address = "127.0.0.1"' in (APP / ".streamlit" / "config.toml").read_text()
 
 
 @pytest.mark.parametrize("flags", [["--no-desk"], ["--allow-host", "desk.example"]])

@@ -20,5 +20,5 @@ def pages() -> dict[Path, str]:
     writers = {own.__name__: own for module in modules for own in getattr(module, "TABLES", ())}
     return {
         path: _MARKED.sub(lambda m: f"{m[1]}{writers[m[2]]()}{m[3]}", path.read_text("utf-8"))
-        for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))
+        for path in (ROOT / "README.md", ROOT / "benchmarks/README.md", *ROOT.glob("docs/*.md"))
     }
