@@ -22,7 +22,7 @@ def overview(thread: ThreadReading) -> None:
     source, answers = st.container().columns([4, 7])
     with source.container(gap="xsmall", key="source-post"):
         _source(thread)
-        if find_evidence.find_button(thread.opened):
+        if find_evidence.find_button(thread.opened, look_up=thread.is_read):  # it needs the models
             st.rerun()
     review, check = thread.opened.review, thread.evidence_verdict()
     with answers.container(gap="xsmall"):

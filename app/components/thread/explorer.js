@@ -158,6 +158,7 @@ class Explorer {
     const { data } = this;
     this.summary.textContent = data.summary;
     this.chips.replaceChildren();
+    this.chips.style.visibility = Object.keys(data.strongest).length ? "" : "hidden"; // none is read yet
     for (const [stance, style] of Object.entries(data.stances)) {
       const isOn = data.stance === stance;
       const chip = button(this.chips, "", "", () => this.filter(isOn ? null : stance), "chip");

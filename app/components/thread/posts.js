@@ -70,7 +70,7 @@ function conversationRow(parent, post, page) {
   row.classList.toggle("by-account", Boolean(data.account) && post.user === data.account);
 
   const byline = element(row, "div", "byline");
-  const style = data.stances[post.stance] ?? { mark: post.parent ? "□" : "★", word: post.parent ? "" : "source" };
+  const style = data.stances[post.stance] ?? { mark: post.parent ? (post.missing ? "□" : "") : "★", word: post.parent ? "" : "source" };
   stanceMark(byline, style);
   if (post.author) element(byline, "strong", "author", post.author).dir = "auto";
   else if (post.user === undefined && !post.missing) element(byline, "span", "stance", NO_AUTHOR);
