@@ -7,11 +7,12 @@ from datetime import UTC, datetime, timedelta
 
 from benchmarks import data
 from benchmarks.measure import Row, Work, costs, holds, in_new_process, watched
-from rumorcore.backends.encoder import Encoder
+from rumorcore.backends.bases import Bases
+from rumorcore.backends.encoder import DEFAULT_ENCODER
 from rumorcore.core import Cascade, Post
 from rumorcore.stories.grouping import Grouping
+from rumorcore.stories.story import THRESHOLD
 from rumorcore.stories.threads import threads_of
-from rumorcore.stories.threshold import THRESHOLD
 from rumorcore.stories.wording import claim_wording
 
 MANY, FEW = 50_000, 5_000
@@ -41,12 +42,13 @@ def _cpu_seconds(work: Work) -> float:
 
 def _measure() -> tuple[float, float, float, int]:
     """Each grouping finds its vectors in the encoder's cache."""
-    posts, encoder = _posts(), Encoder()
+    posts, bases = _posts(), Bases()
+    encoder = bases.encoder(DEFAULT_ENCODER)
     wordings = [claim_wording(post.text) for post in posts]
     encoder.load()
 
     def group(count: int) -> None:
-        grouping = Grouping(threads_of(posts[:count]), encoder)
+        grouping = Grouping(threads_of(posts[:count]), bases)
         for threads in grouping.groups(THRESHOLD):
             grouping.typical(threads)
 

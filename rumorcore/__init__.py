@@ -13,7 +13,7 @@ if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.exports.viz.notebook import show as show
     from rumorcore.service.evidence import find_evidence as find_evidence
     from rumorcore.service.files import read as read
-    from rumorcore.stories.api import group_stories as group_stories
+    from rumorcore.service.stories import group_stories as group_stories
     from rumorcore.training.api import train as train
     from rumorcore.verify.predictor import Predictor as Predictor
     from rumorcore.verify.threads.observations import observe as observe
@@ -37,7 +37,7 @@ _HOMES = {
     "RemoveAccount": "verify.threads.what_if",
     "AddReply": "verify.threads.what_if",
     "observe": "verify.threads.observations",
-    "group_stories": "stories.api",
+    "group_stories": "service.stories",
     "train": "training.api",
     "show": "exports.viz.notebook",
     "report": "exports.report",

@@ -7,16 +7,16 @@ from statistics import mean
 
 import numpy as np
 
+from rumorcore.backends.bases import Bases
 from rumorcore.backends.cache import DiskCache
-from rumorcore.backends.encoder import Encoder
 from rumorcore.core import Cascade
 from rumorcore.core.fields import NON_RUMOR
 from rumorcore.ingest.platforms.thread_folders import read_threads
 from rumorcore.ingest.report import Report
 from rumorcore.stories.grouping import Grouping
 from rumorcore.stories.linkage import BLOCK
+from rumorcore.stories.story import THRESHOLD
 from rumorcore.stories.threads import threads_of
-from rumorcore.stories.threshold import THRESHOLD
 from rumorcore.training.corpora.catalog import locate
 from rumorcore.training.corpora.corpus import event_folds
 from train.common import corpus, write_result
@@ -57,7 +57,7 @@ def b_cubed(truth: Sequence[object], found: Sequence[object]) -> tuple[np.ndarra
     return shared / sizes(found), shared / sizes(truth)
 
 
-def scores_of(cases: Sequence[Cascade], encoder: Encoder, block: int = BLOCK) -> Scores:
+def scores_of(cases: Sequence[Cascade], encoder: Bases, block: int = BLOCK) -> Scores:
     """Against each case's `event`."""
     threads = threads_of(cases)
     grouping, rows = Grouping(threads, encoder, block=block), []
@@ -86,7 +86,7 @@ def without_times(case: Cascade) -> Cascade:
 
 
 def main() -> None:
-    encoder, events = Encoder(cache=DiskCache()), pheme_events()
+    encoder, events = Bases(cache=DiskCache()), pheme_events()
     threads = [case for case in corpus("twitter-threads").cases if isinstance(case, Cascade)]
     rumors = [case for case in threads if case.label != NON_RUMOR]
     folds = np.array([event_folds()[str(case.event)] for case in rumors])

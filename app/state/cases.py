@@ -10,7 +10,8 @@ import streamlit as st
 from rumorcore.core import Case, Claim, Review
 from rumorcore.desk import Collection, DeskError, Item, Listing
 from rumorcore.desk.store import new_key
-from rumorcore.service import cases
+from rumorcore.service import cases, loads
+from rumorcore.service.files import Intake
 from state.open_items import OpenCase, OpenCollection, OpenItem
 from state.visitors import current_desk, current_visitor
 
@@ -70,10 +71,13 @@ def read_again(key: str, parsed: Sequence[Case]) -> OpenCase | None:
     return None
 
 
-def open_collection(name: str, cases: Sequence[Case]) -> OpenCollection:
-    """The same cases come back with their edits."""
-    collection = Collection().model_copy(update={"name": name, "cases": list(cases)})
-    return cast(OpenCollection, _open(collection))
+def open_collection(intake: Intake) -> OpenCollection:
+    """The same cases come back with their edits, and with any new replies."""
+    collection = loads.with_files(Collection(), intake)
+    opened = cast(OpenCollection, _open(collection))
+    if opened.collection != collection:
+        opened.change(loads.with_files, intake)
+    return opened
 
 
 def new_claim() -> OpenCase:

@@ -154,13 +154,6 @@ class OpenCollection(OpenItem):
     def collection(self) -> Collection:
         return cast(Collection, self.item)
 
-    def rename(self, name: str) -> None:
-        self.update(self.item.model_copy(update={"name": name}))
-
-    def set_cases(self, cases: Sequence[Case]) -> None:
-        self._results.clear()
-        self.update(self.item.model_copy(update={"cases": list(cases)}))
-
-    def edit(self, **edits: Any) -> None:
-        """Sets these keys of `edits` to new JSON values. The cases are not written again."""
-        self.update(self.item.model_copy(update={"edits": self.collection.edits | edits}))
+    def change(self, change: Callable[..., Collection], *arguments: Any, **named: Any) -> None:
+        """Apply a function of `service.collections` or `service.loads`, and save the result."""
+        self.update(change(self.collection, *arguments, **named))

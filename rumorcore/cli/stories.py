@@ -9,11 +9,10 @@ from rumorcore.cli import options
 from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import Reading, options_of
 from rumorcore.core.errors import InputError
-from rumorcore.core.outputs import check_output, write_file
+from rumorcore.core.outputs import guard_outputs, write_file
 from rumorcore.core.text.terminal import escaped, printable
 from rumorcore.core.text.wording import counted, shortened
-from rumorcore.stories.story import Order, Story
-from rumorcore.stories.threshold import THRESHOLD, check_threshold
+from rumorcore.stories.story import THRESHOLD, Order, Story, check_options
 
 if TYPE_CHECKING:
     from rumorcore.stories.collection import Stories
@@ -46,22 +45,17 @@ def stories(
 
     Example: rumorcore stories posts.csv --sort growth --out stories.xlsx
     """
-    check_threshold(threshold)
+    check_options(threshold, sort)
     by_ending = {".csv": "csv", ".xlsx": "xlsx"}.get(out.suffix.lower(), "jsonl") if out else None
     chosen = style or by_ending or "table"
     if chosen == "xlsx" and not out:
         raise InputError("A workbook is a file. Name it with --out.")
-    if out and graphml and out.resolve() == graphml.resolve():
-        raise InputError("--out and --graphml name the same file. Give each its own.")
-    for path in filter(None, (out, graphml)):
-        check_output(path, [*files, library])
-        if path.is_file() and not overwrite:
-            raise InputError(f"{path} exists. Name another file, or give --overwrite.")
+    guard_outputs([out, graphml], [*files, library], overwrite=overwrite)
     reading = Reading(files, options_of(columns, encoding, date_order))
     cases = list(reading.cases)
     reading.summarise()
 
-    from rumorcore.stories.api import group_stories
+    from rumorcore.service.stories import group_stories
     from rumorcore.verify.predictor import Predictor
 
     with progress("Reading") as shown:
@@ -74,11 +68,11 @@ def stories(
             progress=shown,
         )
     if out:
-        write_file(out, _content(found, chosen))
+        write_file(out, _content(found, chosen), overwrite=overwrite)
     else:
         show(_text(found, chosen), end="")
     if graphml:
-        write_file(graphml, found.graphml())
+        write_file(graphml, found.graphml(), overwrite=overwrite)
     say("\n".join([f"{counted(len(found), 'story')}.", *found.notes]))
     raise typer.Exit(1 if reading.failures else 0)
 

@@ -20,6 +20,8 @@ class Collection(Record):
     version: Version = FORMAT_VERSION
     name: Text = ""
     cases: list[Case] = Field(default_factory=list)
+    removed: list[Case] = Field(default_factory=list)
+    """Labelled or edited cases whose file was removed. Their edits have lapsed."""
     edits: dict[str, Any] = Field(default_factory=dict)
     """JSON values. Two saves that change different keys are merged."""
 
@@ -46,7 +48,7 @@ class Collection(Record):
 Item = Cascade | Claim | Collection
 
 _CLASSES: dict[str, type[Item]] = {"cascade": Cascade, "claim": Claim, "collection": Collection}
-_BODY_FIELDS = {"posts", "users", "follows", "pictures", "cases"}
+_BODY_FIELDS = {"posts", "users", "follows", "pictures", "cases", "removed"}
 
 
 def head_of(item: Item) -> str:

@@ -3,36 +3,30 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from rumorcore.core import Cascade, Case
+from rumorcore.ingest.tables.labels import THREAD_KEY
 from rumorcore.stories.story import Story
-from rumorcore.stories.threads import Thread
 
-COLUMNS = ("id", "label", "event", "url", "text")
+COLUMNS = ("id", "label", "event", "url", "text", THREAD_KEY)
 
 
-def events_of(stories: Sequence[Story]) -> dict[str, str]:
-    """By thread, its story's title. Stories that share a title stay apart."""
+def with_events(cases: Mapping[str, Case], stories: Sequence[Story]) -> list[Case]:
+    """The labelled cases, given by thread name, each with its story's title as its event."""
     titles = Counter(story.title for story in stories)
-    return {
-        key: story.title if titles[story.title] == 1 else f"{story.title} ({story.id})"
+    events = {
+        name: story.title if titles[story.title] == 1 else f"{story.title} ({story.id})"
         for story in stories
-        for key in story.threads
+        for name in story.threads
     }
+    labelled = {name: case for name, case in cases.items() if case.label}
+    return [case.model_copy(update={"event": events[name]}) for name, case in labelled.items()]
 
 
-def label_rows(
-    threads: Sequence[Thread], labels: Mapping[str, str], stories: Sequence[Story]
-) -> list[dict[str, str | None]]:
-    """One a labelled thread, but for any that neither its id nor its link tells from the others."""
-    events, rows = events_of(stories), []
-    uses = Counter(name for thread in threads for name in set(_names(thread)))
-    for thread in threads:
-        name, url = (own if uses[own] == 1 else None for own in _names(thread))
-        if labels.get(thread.key) and (name or url):
-            cells = (name, labels[thread.key], events[thread.key], url, thread.case.text)
-            rows.append(dict(zip(COLUMNS, cells, strict=True)))
+def label_rows(cases: Sequence[Case]) -> list[dict[str, str | None]]:
+    """The content id tells apart the threads that share an id, or have none."""
+    rows = []
+    for case in cases:
+        url = case.source.url if isinstance(case, Cascade) else None
+        cells = (case.id, case.label, case.event, url, case.text, case.key)
+        rows.append(dict(zip(COLUMNS, cells, strict=True)))
     return rows
-
-
-def _names(thread: Thread) -> tuple[str | None, str | None]:
-    source_id = thread.source.id if thread.case.kind == "cascade" else None
-    return thread.case.id or source_id, thread.source.url

@@ -1,1 +1,1 @@
-"""Many threads, grouped by the claim that they make."""
+"""What many threads show together: the stories that they tell, and who acts in concert."""

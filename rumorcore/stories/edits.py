@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from rumorcore.core.identity import digest
 from rumorcore.stories.story import Story
-from rumorcore.stories.threads import short_digest
 
 
 @dataclass(frozen=True)
 class Edits:
-    """Each field maps text to text, so a desk can keep it and merge two people's changes."""
+    """Threads go by their content ids. Plain mappings let a desk merge two people's changes."""
 
     names: Mapping[str, str] = field(default_factory=dict)
     """By story id."""
@@ -44,11 +44,11 @@ class Edits:
     def with_moved(self, threads: Sequence[str], target: Story | None) -> "Edits":
         """With no target, the threads become a new story."""
         edits = self._holding(target) if target else self
-        story = target.id if target else story_id(f"{threads}{sorted(self.moved.items())}")
+        story = target.id if target else _story_id(threads, sorted(self.moved.items()))
         return replace(edits, moved={**edits.moved, **dict.fromkeys(threads, story)})
 
     def without(self, story: Story) -> "Edits":
-        """Its threads are grouped by their words again."""
+        """Undo the story's edits, so that its threads are grouped by their words again."""
         names = {own: name for own, name in self.names.items() if own != story.id}
         moved = {key: own for key, own in self.moved.items() if own != story.id}
         return Edits(names, {key: own for key, own in self.held.items() if own != story.id}, moved)
@@ -60,16 +60,16 @@ class Edits:
         """Each thread's story id, given the groups of threads that their words make."""
         stories = {}
         for group in groups:
-            votes = Counter(self.held[key] for key in group if key in self.held)
-            story = votes.most_common(1)[0][0] if votes else story_id(min(group))
+            votes = Counter(self.held[key] for key in sorted(group) if key in self.held)
+            story = votes.most_common(1)[0][0] if votes else _story_id(min(group))
             for key in group:
                 stories[key] = self.moved.get(key) or self.held.get(key) or story
         return stories
 
     def _holding(self, story: Story) -> "Edits":
-        threads = (key for key in story.threads if key not in self.moved)
+        threads = (key for key in story.keys if key not in self.moved)
         return replace(self, held={**self.held, **dict.fromkeys(threads, story.id)})
 
 
-def story_id(seed: str) -> str:
-    return f"story-{short_digest(seed)}"
+def _story_id(*seed: object) -> str:
+    return f"story-{digest(*seed)[:12]}"

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from rumorcore.backends.encoder import DEFAULT_ENCODER
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Case
 from rumorcore.stories.collection import Stories
@@ -13,29 +12,25 @@ from rumorcore.stories.edits import Edits
 from rumorcore.stories.grouping import Grouping
 from rumorcore.stories.period import Period
 from rumorcore.stories.stances import MOST_LOOSE_POSTS, Stances
-from rumorcore.stories.story import in_order
+from rumorcore.stories.story import THRESHOLD, in_order
 from rumorcore.stories.threads import Thread, threads_of
-from rumorcore.stories.threshold import THRESHOLD
 from rumorcore.verify.predictor import Predictor
 
 
 class StoryFinder:
-    """Does the slow work once. `group` and `read_replies` may be called first, to follow it."""
+    """Encodes and reads each post once, however often the threshold or the edits change."""
 
     def __init__(self, cases: Iterable[Case], predictor: Predictor) -> None:
         self.threads = threads_of(cases)
-        self._encoder = predictor.bases.encoder(DEFAULT_ENCODER)
-        self._stances = Stances(predictor)
+        self._bases = predictor.bases
+        self.stances = Stances(predictor)
         self._grouping: Grouping | None = None
         self._posts = [post for thread in self.threads for post in thread.posts]
         self._period = Period.of(post.time for post in self._posts if post.time)
 
     def group(self, progress: Progress | None = None) -> Grouping:
-        self._grouping = self._grouping or Grouping(self.threads, self._encoder, progress)
+        self._grouping = self._grouping or Grouping(self.threads, self._bases, progress)
         return self._grouping
-
-    def read_replies(self, progress: Progress | None = None) -> None:
-        self._stances.read_replies(self.threads, progress)
 
     def stories(
         self,
@@ -46,16 +41,16 @@ class StoryFinder:
         """The largest first."""
         edits = edits or Edits()
         groups = self._groups(threshold, edits, progress)
-        self.read_replies(progress)
+        self.stances.read_replies(self.threads, progress)
         loose = dict.fromkeys(
             (group.typical.wording, thread.wording)
             for group in sorted(groups, key=lambda group: -len(group.threads))
             for thread in group.loose_posts()
         )
         read = list(islice(loose, MOST_LOOSE_POSTS))
-        self._stances.read_loose(read, progress)
+        self.stances.read_loose(read, progress)
         stories = [
-            describe(group, edits.names.get(group.id), self._stances, self._period)
+            describe(group, edits.names.get(group.id), self.stances, self._period)
             for group in groups
         ]
         notes = list(self._notes())

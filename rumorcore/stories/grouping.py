@@ -7,13 +7,13 @@ from datetime import datetime
 import numpy as np
 
 from rumorcore.backends.bases import Bases
-from rumorcore.backends.encoder import DEFAULT_ENCODER, Encoder
+from rumorcore.backends.encoder import DEFAULT_ENCODER
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Case
 from rumorcore.stories.linkage import BLOCK, link
 from rumorcore.stories.similarity import vectors_of
+from rumorcore.stories.story import COARSEST, THRESHOLD
 from rumorcore.stories.threads import Thread, threads_of
-from rumorcore.stories.threshold import COARSEST, THRESHOLD
 
 
 class Grouping:
@@ -22,7 +22,7 @@ class Grouping:
     def __init__(
         self,
         threads: Sequence[Thread],
-        encoder: Encoder,
+        bases: Bases,
         progress: Progress | None = None,
         block: int = BLOCK,
     ) -> None:
@@ -34,7 +34,7 @@ class Grouping:
         wordings = sorted(times)
         self._rows = {wording: row for row, wording in enumerate(wordings)}
         if wordings:
-            self._meanings = encoder.encode(wordings, progress).vectors
+            self._meanings = bases.encoder(DEFAULT_ENCODER).encode(wordings, progress).vectors
             earliest = [min(times[wording], default=None) for wording in wordings]
             self._dendrogram = link(vectors_of(wordings, self._meanings, earliest), COARSEST, block)
 
@@ -46,7 +46,7 @@ class Grouping:
             if thread.wording:
                 groups[numbers[self._rows[thread.wording]]].append(thread)
             else:
-                groups[thread.claim.strip() or thread].append(thread)
+                groups[thread.case.wording.strip() or thread].append(thread)
         return list(groups.values())
 
     def typical(self, threads: Sequence[Thread]) -> Thread:
@@ -62,6 +62,6 @@ class Grouping:
 def group_numbers(cases: Sequence[Case], bases: Bases) -> list[int]:
     """Each case's story, as a number, at the default threshold."""
     threads = threads_of(cases)
-    groups = Grouping(threads, bases.encoder(DEFAULT_ENCODER)).groups(THRESHOLD)
+    groups = Grouping(threads, bases).groups(THRESHOLD)
     numbers = {thread: number for number, group in enumerate(groups) for thread in group}
     return [numbers[thread] for thread in threads]

@@ -1,83 +1,71 @@
 """The stances of a story's posts: of replies to their source, and of loose posts to the story."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
-from typing import NamedTuple
 
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Cascade, Claim, Evidence, Post
+from rumorcore.core.prediction import Replies
 from rumorcore.stories.threads import Thread
 from rumorcore.verify.predictor import Predictor
 
 MOST_LOOSE_POSTS = 2_000
-_THREADS_AT_ONCE = 50
-
-
-class Stance(NamedTuple):
-    name: str
-    probability: float
+_AT_ONCE = 50
 
 
 class Stances:
-    """Reads each once, a few at a time, so that an interrupted run loses little."""
+    """Reads each thread once, a few at a time, so that an interrupted run loses little."""
 
     def __init__(self, predictor: Predictor) -> None:
         self._predictor = predictor
-        self._of_replies: dict[str, dict[str, Stance]] = {}
-        self._of_loose: dict[tuple[str, str], Stance] = {}
+        self.replies: dict[str, Replies] = {}
+        """By thread name, for the threads that have replies."""
+        self._loose: dict[tuple[str, str], Replies] = {}
 
-    def of_replies(self, thread: Thread) -> dict[str, Stance]:
-        return self._of_replies.get(thread.key, {})
-
-    def of_loose(self, claim: str, text: str) -> Stance | None:
-        return self._of_loose.get((claim, text))
+    def of(self, thread: Thread, claim: str) -> Replies | None:
+        """Its replies' stances or, for a loose post, its own stance on the story's claim."""
+        if thread.replies or not (read := self._loose.get((claim, thread.wording))):
+            return self.replies.get(thread.name)
+        fields = ("stances", "stance_probabilities")
+        return read.model_copy(
+            update={name: {thread.source.id: getattr(read, name)["2"]} for name in fields}
+        )
 
     def read_replies(self, threads: Sequence[Thread], progress: Progress | None = None) -> None:
         unread = [
-            (thread.key, thread.case)
+            (thread.name, thread.case)
             for thread in threads
-            if isinstance(thread.case, Cascade) and thread.replies and not self.of_replies(thread)
+            if isinstance(thread.case, Cascade)
+            and thread.replies
+            and thread.name not in self.replies
         ]
-        for start in range(0, len(unread), _THREADS_AT_ONCE):
-            keys, cascades = zip(*unread[start : start + _THREADS_AT_ONCE], strict=True)
-            self._of_replies.update(zip(keys, self._read(cascades), strict=True))
+        for start in range(0, len(unread), _AT_ONCE):
+            names, cascades = zip(*unread[start : start + _AT_ONCE], strict=True)
+            self.replies.update(zip(names, self._predictor.read_replies(cascades), strict=True))
             if progress:
-                progress(start + len(keys), len(unread))
+                progress(start + len(names), len(unread))
 
     def read_loose(
         self, pairs: Iterable[tuple[str, str]], progress: Progress | None = None
     ) -> None:
-        """Reads each (claim, text) as if the text answered the claim.
+        """Read each (claim, text) as if the text were a reply to the claim.
 
-        The stance reader is not given the claim, so it takes "the show is off" for a denial even of
-        "there is no show". A denial stands only if the evidence reader finds that it refutes.
+        "The show is off" sounds like a denial even of "there is no show", so a denial stands only
+        if the evidence reader also finds that the text refutes the claim.
         """
-        unread = [pair for pair in pairs if pair not in self._of_loose]
-        waiting, done = iter(unread), 0
-        while batch := list(islice(waiting, 4 * _THREADS_AT_ONCE)):
+        unread = [pair for pair in pairs if pair not in self._loose]
+        for start in range(0, len(unread), _AT_ONCE):
+            batch = unread[start : start + _AT_ONCE]
             cascades = [
                 Cascade(posts=[Post(id="1", text=claim), Post(id="2", parent="1", text=text)])
                 for claim, text in batch
             ]
-            read = {pair: own["2"] for pair, own in zip(batch, self._read(cascades), strict=True)}
-            denials = [pair for pair, stance in read.items() if stance.name == "deny"]
-            self._of_loose |= read | dict(zip(denials, self._checked(denials), strict=True))
-            done += len(batch)
+            read = dict(zip(batch, self._predictor.read_replies(cascades), strict=True))
+            denials = [pair for pair in batch if read[pair].stances["2"] == "deny"]
+            claims = [Claim(claim=claim, evidence=[Evidence(text=text)]) for claim, text in denials]
+            verdicts = self._predictor.using(None).predict(claims)
+            for pair, verdict in zip(denials, verdicts, strict=True):
+                if verdict.label != "false":
+                    read[pair] = read[pair].model_copy(update={"stances": {"2": "comment"}})
+            self._loose |= read
             if progress:
-                progress(done, len(unread))
-
-    def _checked(self, denials: Sequence[tuple[str, str]]) -> list[Stance]:
-        claims = [Claim(claim=claim, evidence=[Evidence(text=text)]) for claim, text in denials]
-        return [
-            Stance("deny" if verdict.label == "false" else "comment", verdict.confidence)
-            for verdict in self._predictor.using(None).predict(claims)
-        ]
-
-    def _read(self, cascades: Sequence[Cascade]) -> list[dict[str, Stance]]:
-        return [
-            {
-                post: Stance(name, replies.stance_probabilities[post])
-                for post, name in replies.stances.items()
-            }
-            for replies in self._predictor.read_replies(cascades)
-        ]
+                progress(start + len(batch), len(unread))

@@ -1,12 +1,17 @@
 """What is known of one story. These are observations about posts, never judgements of accounts."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
+from rumorcore.core.errors import InputError
 from rumorcore.core.prediction import Result
 from rumorcore.core.text.wording import counted
+
+THRESHOLD = 0.42
+"""The least mean similarity of two groups that are joined. `python -m train.stories` chooses it."""
+COARSEST, FINEST = 0.2, 0.8
 
 Order = Literal["size", "growth", "dispute"]
 Role = Literal["posts", "repeats", "corrects"]
@@ -60,6 +65,8 @@ class Story(Result):
     """The words of its most typical post, or the name that the user gave it."""
     threads: list[str]
     """Its cases' ids, in the order of the input."""
+    keys: list[str]
+    """Their content ids, which depend on neither order nor the other files."""
     posts: int
     """Replies included."""
     accounts: int | None
@@ -104,6 +111,15 @@ class Story(Result):
             return "Nobody denies it"
         count = f"{self.deniers:,} of {self.repliers:,} {'denies' if self.deniers == 1 else 'deny'}"
         return f"Disputed: {count} it" if self.disputed else f"{count} it"
+
+
+def check_options(threshold: float, sort: str) -> None:
+    if not COARSEST <= threshold <= FINEST:
+        raise InputError(
+            f"The threshold runs from {COARSEST} (coarse) to {FINEST} (fine), not {threshold}."
+        )
+    if sort not in get_args(Order):
+        raise InputError(f"Stories are sorted by size, growth or dispute, not by '{sort}'.")
 
 
 def in_order(stories: list[Story], order: Order) -> list[Story]:

@@ -1,6 +1,6 @@
-"""The cases of a collection, each under a key of its own and with its posts."""
+"""The cases of a collection, each with a name of its own and its posts."""
 
-import hashlib
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,15 +14,17 @@ from rumorcore.stories.wording import claim_wording
 class Thread:
     """A cascade, or a claim as a thread of one post with no author."""
 
+    name: str
+    """The case's id. Where it has none, or shares it, `~` and its key follow."""
     key: str
-    """The case's id. One that has none, or an earlier case's, gets a mark made from its text."""
+    """The case's content id, under which labels and edits are stored."""
     case: Case
 
     @cached_property
     def source(self) -> Post:
         if isinstance(self.case, Cascade):
             return self.case.source
-        return Post(id=self.key, text=self.case.claim)
+        return Post(id=self.name, text=self.case.claim)
 
     @cached_property
     def replies(self) -> list[Post]:
@@ -33,14 +35,10 @@ class Thread:
     def posts(self) -> list[Post]:
         return self.replies if self.source.missing else [self.source, *self.replies]
 
-    @property
-    def claim(self) -> str:
-        """What it says, as a reviewer has worded it if one has."""
-        return self.case.claim or self.source.full_text
-
     @cached_property
     def wording(self) -> str:
-        return claim_wording(self.claim)
+        """The words by which it is grouped. Empty if its source has none."""
+        return claim_wording(self.case.wording)
 
     def account(self, user: str) -> str:
         """Two platforms may give one id to different people."""
@@ -56,21 +54,20 @@ class Thread:
         return {user.id: user.handle or user.name for user in users}
 
 
+def case_list(cases: Case | Iterable[Case]) -> list[Case]:
+    """What a public call was given, as a list of cases."""
+    listed = [cases] if isinstance(cases, Cascade | Claim) else list(cases)
+    if not all(isinstance(case, Cascade | Claim) for case in listed):
+        raise InputError("Give a list of cascades or claims, as rumorcore.read returns.")
+    return listed
+
+
 def threads_of(cases: Iterable[Case]) -> list[Thread]:
-    threads: dict[str, Thread] = {}
-    repeats: dict[str, int] = {}
+    cases = case_list(cases)
+    ids, copies, threads = Counter(case.id for case in cases), Counter[str](), []
     for case in cases:
-        if not isinstance(case, Cascade | Claim):
-            raise InputError("Give a list of cascades or claims, as rumorcore.read returns.")
-        key = case.id or ""
-        if not key or key in threads:
-            key = marked = f"{key}~{short_digest(case.text)}"
-            while key in threads:
-                repeats[marked] = repeats.get(marked, 1) + 1
-                key = f"{marked}-{repeats[marked]}"
-        threads[key] = Thread(key, case)
-    return list(threads.values())
-
-
-def short_digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
+        key = case.key
+        copies[key] += 1
+        marked = f"{case.id or ''}~{key}" + f"-{copies[key]}" * (copies[key] > 1)
+        threads.append(Thread(case.id if case.id and ids[case.id] == 1 else marked, key, case))
+    return threads

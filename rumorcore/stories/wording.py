@@ -10,7 +10,10 @@ from rumorcore.core.text.links import LINK, MENTION
 _MOST_CHARACTERS = 1_000
 _REPOST_MARK = regex.compile(r"\b[RM]T\s+(?=@)|\bvia\s+(?=@)", regex.IGNORECASE)
 _LINK_PLACEHOLDER = regex.compile(r"\$?\bURL\b\$?")
-_ALARM = regex.compile(r"^\W*(?:breaking(?: news)?|update|just in|urgent)\b\W*", regex.IGNORECASE)
+_ALARM = regex.compile(r"^\W*(?:breaking(?: news)?|update|just in|urgent)\b!*", regex.IGNORECASE)
+# Marks that only set the words off from a name or link. A number's sign or point is not one.
+_LEADING = regex.compile(r"^(?:[ :,|]|\.{2,}|[-–—]{2,}|[-–—.](?!\p{Sc}?\.?\d))+")
+_TRAILING = regex.compile(r"(?r)(?:[ :|]|(?<= )[-–—]+)+$")
 _ADDRESSEES = regex.compile(rf"^(?:\s*(?:[RM]T\s+)?(?:{MENTION.pattern}):?)+", MENTION.flags)
 _WHOLLY_QUOTED = regex.compile(r'["“]([^"“”]*)["”]')
 _HASHTAG = regex.compile(r"#(\w+)")
@@ -24,8 +27,8 @@ def claim_wording(text: str) -> str:
     for noise in (LINK, _LINK_PLACEHOLDER, _REPOST_MARK, MENTION):
         text = noise.sub(" ", text)
     text = _HASHTAG.sub(lambda tag: _WORD_START.sub(" ", tag[1]), text)
-    text = _ALARM.sub("", text) or text
-    return " ".join(text.split()).lstrip(":.,- ") if any(map(str.isalnum, text)) else ""
+    worded = (own for own in (_ALARM.sub("", text), text) if any(map(str.isalnum, own)))
+    return _LEADING.sub("", " ".join(next(worded, "").split()))
 
 
 def title_wording(text: str) -> str:
@@ -34,4 +37,4 @@ def title_wording(text: str) -> str:
     text = _ADDRESSEES.sub("", _LINK_PLACEHOLDER.sub(" ", text))
     if quotation := _WHOLLY_QUOTED.fullmatch(text.strip()):
         text = _ADDRESSEES.sub("", quotation[1])
-    return " ".join(text.split()).lstrip(".").strip(":-–| ")
+    return _TRAILING.sub("", _LEADING.sub("", " ".join(text.split())))

@@ -1,5 +1,6 @@
 """Scores of predictions that have already been made, against their cases' labels."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,14 +8,16 @@ import numpy as np
 
 from rumorcore.core import Case, Prediction
 from rumorcore.core.prediction import ModelVerdict
-from rumorcore.models.checkpoints.calibration import choose_labels
 from rumorcore.training import metrics
 from rumorcore.training.corpora import Corpus
 from rumorcore.training.examples import Examples
 
 
 def score_predictions(pairs: Sequence[tuple[Case, Prediction]]) -> dict[str, Any] | None:
-    """Scores and errors by event. A label that is none of the models' classes is only counted."""
+    """Scores and errors by event. A label that is none of the models' classes is only counted.
+
+    `verdicts` is a confusion matrix whose last column counts "cannot tell".
+    """
     labelled = [(case, found) for case, found in pairs if case.label]
     classes = list(labelled[0][1].probabilities) if labelled else []
     known = {label.casefold() for label in classes}
@@ -23,17 +26,20 @@ def score_predictions(pairs: Sequence[tuple[Case, Prediction]]) -> dict[str, Any
         return None
     examples = Examples([Corpus("cases", [case for case, _ in usable])], classes)
     probabilities = probability_table([found for _, found in usable], classes)
-    wrong = choose_labels(probabilities, classes) != examples.targets
-    events = np.array([case.event or "(no event)" for case in examples.cases])
-    by_event = [
-        {"event": name, "cases": int((events == name).sum()), "errors": int(errors)}
-        for name in np.unique(events).tolist()
-        for errors in [wrong[events == name].sum()]
-    ]
+    verdicts = np.zeros((len(classes), len(classes) + 1), int)
+    by_event: dict[str, Counter[str]] = defaultdict(Counter)
+    for target, (case, found) in zip(examples.targets, usable, strict=True):
+        verdict = len(classes) if found.abstains else classes.index(found.label)
+        verdicts[target, verdict] += 1
+        wrong = int(not found.abstains and verdict != target)
+        counts = {"cases": 1, "wrong": wrong, "declined": int(found.abstains)}
+        by_event[case.event or "(no event)"].update(counts)
+    worst_first = sorted(by_event, key=lambda event: -by_event[event]["wrong"])
     return metrics.score(examples.targets, probabilities, classes, examples.events) | {
         "labels": classes,
         "other_labels": len(labelled) - len(usable),
-        "by_event": by_event,
+        "verdicts": verdicts.tolist(),
+        "by_event": [{"event": event, **by_event[event]} for event in worst_first],
     }
 
 

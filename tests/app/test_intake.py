@@ -19,7 +19,7 @@ def script():
     state = st.session_state
     if "intake" not in state:
         state.intake = intake.Intake.of(state.uploads)
-    if changed := intake.review(state.intake, removable=True):
+    if changed := intake.review(state.intake):
         state.intake = changed
         st.rerun()
 

@@ -38,7 +38,7 @@ def test_the_growing_story_leads_to_its_posts_and_the_table_stays(visit):
     visitor = visit("triage")
     page = visitor.page
     visitor.upload("storm.csv", storm.table())
-    visitor.sees("90 of 90 rows")
+    visitor.sees("stories from 300 posts")
     found = csv.DictReader(io.StringIO(visitor.download("Stories as CSV")))
     assert {frozenset(row["thread_ids"].split(", ")) for row in found} == storm.true_stories()
     expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("harbour bridge")
@@ -52,6 +52,7 @@ def test_the_growing_story_leads_to_its_posts_and_the_table_stays(visit):
     visitor.click_node("account", "demo_factdesk")
     visitor.sees("demo_factdesk, in")
 
+    visitor.press("Threads", "tab")
     visitor.type(SEARCH, "millbrook")
     visitor.sees("18 of 90 rows")
     visitor.press("Posts")
@@ -65,13 +66,16 @@ def test_the_growing_story_leads_to_its_posts_and_the_table_stays(visit):
         expect(page.get_by_role("textbox", name=SEARCH)).to_have_value("millbrook")
         expect(rows(visitor, "Threads").nth(2).get_by_role("checkbox")).to_be_checked()
         assert rows(visitor, "Threads").all_text_contents() == before
-        expect(rows(visitor, "Stories").first).to_contain_text("Millbrook")
+        expect(rows(visitor, "Threads").nth(2)).to_be_in_viewport()
 
+    visitor.press("Stories", "tab")
+    expect(rows(visitor, "Stories").first).to_contain_text("Millbrook")
     page.locator(".post.first").get_by_role("button").click()
     page.wait_for_url("**/cascade?case=*")
     visitor.sees(first["text"])
     visitor.settle()
     visitor.go("Triage")
+    visitor.press("Threads", "tab")
     expect_as_it_was()
     visitor.press("Open the selected case")
     page.wait_for_url("**/cascade?case=*")
@@ -91,8 +95,10 @@ def test_files_add_up_and_the_table_survives_a_spreadsheet(visit):
     ]
     visitor = visit("triage")
     visitor.upload("a.jsonl", "\n".join([*map(json.dumps, cases), "{oops"]))
-    visitor.sees("3 of 3 rows")
     visitor.sees("No post has a time")
+    visitor.press("Threads", "tab")
+    visitor.page.reload()
+    visitor.sees("3 of 3 rows")
     expect(rows(visitor, "Threads").first).to_contain_text(long)
     expect(rows(visitor, "Threads").last).to_contain_text("Failed.")
 
@@ -106,8 +112,13 @@ def test_files_add_up_and_the_table_survives_a_spreadsheet(visit):
         book.active.cell(row, header.index("given_label") + 1, label)
     book.save(edited := io.BytesIO())
     drop(visitor, "mine.xlsx", edited.getvalue(), 1)
-    visitor.sees("2 labelled threads")
     expect(visitor.page.get_by_label("Label of 007")).to_have_value("true")
+    visitor.press("Your labels", "tab")
+    visitor.sees("2 labelled threads")
+    expect(visitor.page.get_by_test_id("stVegaLiteChart").first).to_contain_text("cannot tell")
+    headers = visitor.page.get_by_test_id("stDataFrame").locator("th")
+    expect(headers).to_have_text(["Wrong", "Cannot tell", "Labelled", "Event"])
+    visitor.press("Threads", "tab")
 
     drop(visitor, "b.csv", b"id,text\n9,Snow is forecast for the weekend\n", 0)
     visitor.sees("4 of 4 rows")
@@ -116,6 +127,8 @@ def test_files_add_up_and_the_table_survives_a_spreadsheet(visit):
     visitor.settle()
     visitor.page.get_by_role("button", name="Remove a.jsonl").click()
     visitor.sees("0 of 1 rows")
+    visitor.press("Restore them")
+    expect(visitor.page.get_by_label(f"Label of {ids[0]}")).to_have_value("false")
 
 
 def test_edits_and_labels_are_kept_on_a_desk(browser, command, tmp_path):
@@ -124,29 +137,33 @@ def test_edits_and_labels_are_kept_on_a_desk(browser, command, tmp_path):
         visitor = Visitor(browser, address, "triage")
         page = visitor.page
         visitor.press("Try the invented examples")
-        visitor.sees("90 of 90 rows")
+        visitor.sees("stories from 300 posts")
         visitor.type("Rename this story", "The *bridge*")
         for words in ("olves", "hark"):
             story_row(visitor, words).get_by_role("checkbox").check()
         visitor.press("Merge the ticked stories")
         visitor.sees("11 stories from 300 posts")
+        visitor.press("Threads", "tab")
         page.get_by_label("Select other1-1").check()
         visitor.sees("1 selected")
         page.get_by_role("combobox", name="Move the selected to").click()
         page.get_by_role("option", name="1. The *bridge*").click()
+        visitor.press("Stories", "tab")
         visitor.sees("10 stories from 300 posts")
         story_row(visitor, "The *bridge*").get_by_role("combobox").select_option("false")
+        visitor.press("Threads", "tab")
         page.get_by_label("Label of other1-1").select_option("non-rumor")
-        visitor.sees("21 labels in 1 story")
+        visitor.press("Stories", "tab")
         page.get_by_role("slider").press("End")
         expect(rows(visitor, "Stories")).not_to_have_count(10)
         visitor.settle()
 
         colleague = Visitor(browser, address, page.url.removeprefix(f"{address}/"))
-        colleague.sees("21 labels in 1 story")
         finer = rows(visitor, "Stories").count()
         assert finer > 10
         expect(rows(colleague, "Stories")).to_have_count(finer)
+        colleague.press("Your labels", "tab")
+        colleague.sees("21 labels in 1 story")
         labels = list(csv.DictReader(io.StringIO(colleague.download("Labels as CSV"))))
         assert {row["event"] for row in labels} == {"The *bridge*"}
         assert [row["id"] for row in labels if row["label"] != "false"] == ["other1-1"]

@@ -8,7 +8,8 @@ import pytest
 
 import rumorcore
 from rumorcore.desk import Desk
-from rumorcore.service import cases
+from rumorcore.service import cases, collections, loads
+from rumorcore.stories.finder import StoryFinder
 from tests.release import SECOND, assert_kept
 from tests.support.cases import example
 
@@ -68,6 +69,21 @@ def test_the_export_that_a_thread_came_from_opens_its_review(desk):
     saved = cases.open_case(desk, example("bridge"))
     assert (saved.key, saved.item.review.rating) == ("thread", "false")
     assert saved.item.review.stances == LINES[3]["review"]["stances"]
+
+
+def test_the_collection_keeps_its_labels_and_merges_without_its_first_file(desk, predictor):
+    was = json.loads((SECOND / "collection-as-shown.json").read_bytes())
+    whole = desk.load("collection").item
+    for collection, size in ((whole, 8), (loads.without_load(whole, "north.csv"), 4)):
+        finder = StoryFinder(loads.cases_of(collection), predictor)
+        shown = collections.labelled(collection, finder.threads)
+        assert [(case.label, case.event) for case in shown.values()] == [
+            (was[case.text]["label"], was[case.text]["event"]) for case in collection.cases
+        ]
+        stories = finder.stories(edits=collections.story_edits(collection))
+        told = [{was[shown[name].text]["story"] for name in story.threads} for story in stories]
+        assert len(shown) == size and len(set().union(*told)) == sum(map(len, told)) == len(told)
+        assert [len(story.threads) for story in stories if story.title == "The ferry"] == [2]
 
 
 def test_a_year_that_was_stored_as_1970_is_dropped():

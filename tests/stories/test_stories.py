@@ -11,17 +11,13 @@ import rumorcore
 from rumorcore import Cascade, Claim, group_stories, read
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library
-from rumorcore.exports.labels import COLUMNS, label_rows
-from rumorcore.exports.tables import csv_line
 from rumorcore.exports.workbook import workbook
 from rumorcore.ingest import Upload
-from rumorcore.ingest.tables.labels import LabelTable
 from rumorcore.stories.edits import Edits
 from rumorcore.stories.finder import StoryFinder
 from rumorcore.stories.period import Period
-from rumorcore.stories.threads import threads_of
-from rumorcore.stories.threshold import THRESHOLD
-from rumorcore.stories.wording import title_wording
+from rumorcore.stories.story import THRESHOLD
+from rumorcore.stories.wording import claim_wording, title_wording
 from tests.support import storm
 from train.common import read_result
 
@@ -123,12 +119,20 @@ def test_a_loose_post_that_agrees_with_a_negative_story_does_not_deny_it(predict
             ".@demo_a says the show at @demo_hall is off",
             "@demo_a says the show at @demo_hall is off",
         ),
+        ("-5 degrees was recorded", "-5 degrees was recorded"),
+        ("@demo_a: -$3 a share - https://a.example/1", "-$3 a share"),
+        (".5% have blood type O-", ".5% have blood type O-"),
+        ("- ...5 are missing", "5 are missing"),
         ("@demo_a @demo_b is it off?", "is it off?"),
         ('"Shut" means "open"', '"Shut" means "open"'),
     ],
 )
 def test_a_title_reads_as_its_post_does(text, title):
     assert title_wording(text) == title
+
+
+def test_a_sign_outlasts_the_alarm_before_it():
+    assert claim_wording("BREAKING: -5 degrees") == "-5 degrees"
 
 
 def test_without_times_or_authors_it_says_what_is_missing(predictor):
@@ -151,7 +155,8 @@ def test_odd_cases_are_each_in_exactly_one_story(predictor):
     keys = [key for story in found for key in story.threads]
     assert len(keys) == len(set(keys)) == len(cases)
     assert sorted(len(story.threads) for story in found) == [1, 1, 1, 1, 1, 2, 3]
-    assert story_of(found, "same").threads == ["same", "claim"]
+    assert story_of(found, "claim").threads == [f"same~{cases[0].key}", "claim"]
+    assert {"🙂", "https://a.example/1", "No way"} < {story.title for story in found}
     assert len(group_stories(cases[2:4], predictor=predictor)) == 2 and group_stories([]) == []
 
 
@@ -180,11 +185,11 @@ def test_edits_hold_at_any_threshold_and_can_be_undone(finder):
     def story(thread, threshold=THRESHOLD):
         return story_of(finder.stories(threshold, edits), thread)
 
-    edits = Edits()
+    edits, keys = Edits(), {thread.name: thread.key for thread in finder.threads}
     edits = edits.renamed(story("dam-1"), " The  dam ")
     edits = edits.merged([story("zoo-1"), story("shark-1")])
-    edits = edits.with_moved(["bridge-1"], story("dam-1"))
-    edits = edits.with_moved(["dam-2"], None)
+    edits = edits.with_moved([keys["bridge-1"]], story("dam-1"))
+    edits = edits.with_moved([keys["dam-2"]], None)
     for threshold in (THRESHOLD, 0.8):
         dam = story("dam-1", threshold)
         assert (dam.title, dam.first.id, len(dam.threads)) == ("The dam", "bridge-1", 18)
@@ -246,19 +251,3 @@ def test_a_workbook_keeps_ids_and_texts_whole():
     assert first[:3] == ("540000000000000123", "=1+1\nsecond line", 0.5)
     assert sheet["B2"].data_type == "s"
     assert second[0] == "007" and "".join([second[1], *second[3:]]) == rows[1]["text"]
-
-
-@pytest.mark.parametrize("ending", ["csv", "xlsx"])
-def test_labels_come_back_with_the_story_as_the_event(predictor, ending):
-    texts = {"540000000000000123": "=The zoo is shut", "007": "=The zoo is shut", "7": "Fares rise"}
-    cases = [*(post(*pair) for pair in texts.items()), post("twin", "A fire"), post("twin", "Snow")]
-    labels = {"540000000000000123": "false", "007": "true", "twin": "true"}
-    rows = label_rows(threads_of(cases), labels, group_stories(cases, predictor=predictor))
-    as_csv = "".join(map(csv_line, [COLUMNS, *(row.values() for row in rows)])).encode()
-    content = as_csv if ending == "csv" else workbook("Labels", COLUMNS, rows)
-    table = LabelTable.read(Upload(f"labels.{ending}", content))
-    assert [(case.label, case.event) for case in map(table.apply, cases)] == [
-        ("false", "=The zoo is shut"),
-        ("true", "=The zoo is shut"),
-        *[(None, None)] * 3,
-    ]

@@ -60,7 +60,7 @@ def example(kind: str) -> Case | None:
     return read(examples.path_of(clicked[0]))[0] if clicked else None
 
 
-def review(intake: Intake, *, removable: bool = False) -> Intake | None:
+def review(intake: Intake) -> Intake | None:
     """Shows what was read and what failed. Returns a new intake when the user changes a choice."""
     failures = [failure for failure in intake.failures if not intake.is_question(failure)]
     for failure in failures[:_FAILURES_SHOWN]:
@@ -71,12 +71,6 @@ def review(intake: Intake, *, removable: bool = False) -> Intake | None:
         st.text(" ".join(intake.notes[:_LINES_SHOWN]))
     if intake.notes[_LINES_SHOWN:]:
         st.expander("More notes").text("\n".join(intake.notes[_LINES_SHOWN:]))
-    if removable:
-        with st.container(horizontal=True):
-            for at, upload in enumerate(intake.uploads):
-                label, key = f"Remove {plain(upload.name)}", f"remove-{intake.key}-{at}"
-                if st.button(label, key=key, icon=":material/close:"):
-                    return intake.without(upload)
     return choices.file_questions(intake) or choices.table_columns(intake)
 
 

@@ -75,7 +75,7 @@ def follow_up(kind: Kind) -> Intake | None:
     if earlier or several:
         with st.container(horizontal=True):
             if several and st.button("See them all in Triage", type="tertiary"):
-                go_to(cases.open_collection(_names(intake.uploads), intake.cases))
+                go_to(cases.open_collection(intake))
             if earlier and st.button(
                 f"Read it together with {plain(_names(earlier))}", type="tertiary"
             ):

@@ -34,16 +34,18 @@ def act(triage: Triage, action: str, target: str, value: Any) -> None:
             view.descending = not view.descending if again else target in _FIRST_DESCENDING
             view.sort, view.page = target, 0
         case "label":
-            triage.work.label([target], str(value))
+            triage.label([target], str(value))
         case "label-story" if target in triage.by_id:
-            triage.work.label(triage.by_id[target].threads, str(value))
+            triage.label(triage.by_id[target].keys, str(value))
         case "open":
             view.selected = _toggled(view.selected if target in view.selected else [], target, True)
             leave_for(target)
         case "open-post":
-            leave_for(*json.loads(target))
-        case "check":
-            leave_for(target, page="claim")
+            name, post = json.loads(target)
+            if name in triage.threads:
+                leave_for(triage.threads[name].key, post)
+        case "check" if target in triage.threads:
+            leave_for(triage.threads[target].key, page="claim")
 
 
 def select_story(triage: Triage, story: str) -> None:
@@ -53,15 +55,15 @@ def select_story(triage: Triage, story: str) -> None:
         view.page = 0 if view.story_only else view.page
 
 
-def leave_for(thread: str, post: str | None = None, page: cases.Page | None = None) -> None:
+def leave_for(key: str, post: str | None = None, page: cases.Page | None = None) -> None:
     """A callback cannot change the page, so `leave_if_asked` does."""
-    st.session_state[_LEAVING] = thread, post, page
+    st.session_state[_LEAVING] = key, post, page
 
 
 def leave_if_asked(triage: Triage) -> None:
-    thread, post, page = st.session_state.pop(_LEAVING, (None, None, None))
-    if thread and thread in triage.threads:
-        opened = cases.open_case(triage.threads[thread].case, resume=True)
+    key, post, page = st.session_state.pop(_LEAVING, (None, None, None))
+    if thread := next((own for own in triage.threads.values() if own.key == key), None):
+        opened = cases.open_case(thread.case)
         if post:
             opened.view(ThreadView).post = post
         go_to(opened, page)

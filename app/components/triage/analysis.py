@@ -1,108 +1,125 @@
 """A collection's stories and verdicts. A click that interrupts the work loses little of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
-from state.triage import TriageView, Work
+from state.open_items import OpenCollection
+from state.triage import TriageView
 
 from components import library, models
 from components.frame import progress
 from rumorcore.core import Case, Prediction
 from rumorcore.ingest import Failure
+from rumorcore.service import collections, loads
 from rumorcore.stories.collection import Stories
+from rumorcore.stories.edits import Edits
 from rumorcore.stories.story import Story
 from rumorcore.stories.threads import Thread
 
 if TYPE_CHECKING:
-    from rumorcore.stories.checks import PastChecks
+    from rumorcore.service.stories import PastChecks
     from rumorcore.stories.finder import StoryFinder
     from rumorcore.verify.predictor import Predictor
 
-
-class _Kept(NamedTuple):
-    inputs: object
-    result: Any
+T = TypeVar("T")
 
 
-@dataclass(eq=False)
-class Analysis:
-    """Each step's latest result, which stands until its inputs change."""
-
-    _kept: dict[str, _Kept] = field(default_factory=dict)
-
-    def finder(self, work: Work) -> "StoryFinder":
-        from rumorcore.stories.finder import StoryFinder
-
-        predictor, cases = models.predictor(), work.opened.collection.cases
-        return self._latest("finder", cases, lambda: StoryFinder(work.cases(), predictor))
-
-    def stories(self, work: Work) -> Stories:
-        finder, threshold, edits = self.finder(work), work.threshold, work.story_edits
-
-        def find() -> Stories:
-            with progress("Grouping the posts") as shown:
-                finder.group(shown)
-            with progress("Reading who denies what") as shown:
-                return finder.stories(threshold, edits, shown)
-
-        return self._latest("stories", (finder, threshold, edits), find)
-
-    def checks(self) -> "PastChecks":
-        from rumorcore.stories.checks import PastChecks
-
-        contents = library.listing().origins()
-        return self._latest("checks", contents, lambda: PastChecks(library.library()))
-
-    def verdicts(self, work: Work, predictor: "Predictor") -> dict[str, Prediction | Failure]:
-        from rumorcore.verify.batch.streams import predict_stream
-
-        finder = self.finder(work)
-        done = self._latest("verdicts", (finder, predictor), dict)
-        if waiting := finder.threads[len(done) :]:
-            with progress("Predicting") as shown:
-                outcomes = predict_stream(predictor, (thread.case for thread in waiting))
-                for thread, outcome in zip(waiting, outcomes, strict=True):
-                    done[thread.key] = outcome.result
-                    shown(len(done), len(finder.threads))
-        return done
-
-    def _latest(self, step: str, inputs: object, compute: Callable[[], Any]) -> Any:
-        kept = self._kept.get(step)
-        result = kept.result if kept and kept.inputs == inputs else compute()
-        self._kept[step] = _Kept(inputs, result)
-        return result
+class _Kept(dict[str, tuple[object, Any]]):
+    """Each step's inputs and result, which stands until those change."""
 
 
 @dataclass(eq=False)
 class Triage:
-    """What one run of the page shows."""
+    """What one run of the page shows. Each tab is a function of it."""
 
-    work: Work
+    opened: OpenCollection
     view: TriageView
     _stories: Stories | None = field(default=None, init=False)
 
+    def latest(self, step: str, inputs: object, compute: Callable[[], T]) -> T:
+        """The step's result from an earlier run, unless its inputs have changed."""
+        kept = self.opened.view(_Kept)
+        is_current = step in kept and kept[step][0] == inputs
+        kept[step] = inputs, kept[step][1] if is_current else compute()
+        return kept[step][1]
+
     @property
-    def analysis(self) -> Analysis:
-        return self.work.opened.view(Analysis)
+    def finder(self) -> "StoryFinder":
+        from rumorcore.stories.finder import StoryFinder
+
+        collection, predictor = self.opened.collection, models.predictor()
+        return self.latest(
+            "finder", collection.cases, lambda: StoryFinder(loads.cases_of(collection), predictor)
+        )
 
     @cached_property
     def threads(self) -> dict[str, Thread]:
-        return {thread.key: thread for thread in self.analysis.finder(self.work).threads}
+        """By name, as are `cases`, `verdicts` and `story_of`. Work is stored by `thread.key`."""
+        return {thread.name: thread for thread in self.finder.threads}
 
     @cached_property
     def cases(self) -> Mapping[str, Case]:
         """With their labels."""
-        return self.work.labelled(self.threads.values())
+        return collections.labelled(self.opened.collection, self.threads.values())
+
+    @property
+    def edits(self) -> Edits:
+        return collections.story_edits(self.opened.collection)
+
+    def edit_stories(self, edits: Edits) -> None:
+        self.opened.change(collections.with_story_edits, edits)
+
+    def label(self, keys: Iterable[str], label: str) -> None:
+        self.opened.change(collections.with_label, keys, label)
 
     @property
     def stories(self) -> Stories:
+        def find() -> Stories:
+            with progress("Grouping the posts") as shown:
+                finder.group(shown)
+            with progress("Reading who denies what") as shown:
+                return finder.stories(threshold, self.edits, shown)
+
         # Before Python 3.12, cached_property has one lock for all instances, so all visitors.
         if self._stories is None:
-            self._stories = self.analysis.stories(self.work).sorted_by(self.view.order)
+            finder, threshold = self.finder, collections.threshold_of(self.opened.collection)
+            with st.container():  # so that nothing below moves when a bar comes and goes
+                found = self.latest("stories", (finder, threshold, self.edits), find)
+            self._stories = found.sorted_by(self.view.order)
         return self._stories
+
+    @property
+    def checks(self) -> "PastChecks":
+        from rumorcore.service.stories import PastChecks
+
+        contents = library.listing().origins()
+        return self.latest("checks", contents, lambda: PastChecks(library.library()))
+
+    @property
+    def predictor(self) -> "Predictor":
+        """With the models that the visitor chose for these kinds of case."""
+        kinds = sorted({thread.case.kind for thread in self.threads.values()})
+        return models.predictor(
+            *(name for kind in kinds for name in models.chosen(kind).models_for(kind))
+        )
+
+    @property
+    def verdicts(self) -> dict[str, Prediction | Failure]:
+        from rumorcore.verify.batch.streams import predict_stream
+
+        finder, predictor = self.finder, self.predictor
+        done: dict[str, Prediction | Failure] = self.latest("verdicts", (finder, predictor), dict)
+        with st.container():
+            if waiting := finder.threads[len(done) :]:
+                with progress("Predicting") as shown:
+                    outcomes = predict_stream(predictor, (thread.case for thread in waiting))
+                    for thread, outcome in zip(waiting, outcomes, strict=True):
+                        done[thread.name] = outcome.result
+                        shown(len(done), len(finder.threads))
+        return done
 
     @cached_property
     def by_id(self) -> dict[str, Story]:
@@ -110,7 +127,7 @@ class Triage:
 
     @cached_property
     def story_of(self) -> dict[str, Story]:
-        return {key: story for story in self.stories for key in story.threads}
+        return {name: story for story in self.stories for name in story.threads}
 
     @property
     def story(self) -> Story:
@@ -122,7 +139,7 @@ class Triage:
         return list(dict.fromkeys([*models.every_model().labels_for("cascade"), *given]))
 
     def key(self, name: str) -> str:
-        return f"triage-{name}-{self.work.opened.key}"
+        return f"triage-{name}-{self.opened.key}"
 
     def bound(self, name: str, **resets: Any) -> dict[str, Any]:
         """Ties a widget to a field of the view. A change also sets the fields in `resets`."""

@@ -13,6 +13,7 @@ from rumorcore.core.text.wording import counted
 from rumorcore.exports import labels
 from rumorcore.exports.workbook import workbook
 from rumorcore.ingest import Failure
+from rumorcore.ingest.tables.labels import THREAD_KEY
 
 if TYPE_CHECKING:
     from rumorcore.verify.predictor import Predictor
@@ -22,11 +23,11 @@ Table = tuple[Sequence[str], Sequence[Mapping[str, Any]]]
 
 def of_stories(triage: Triage) -> None:
     def table() -> Table:
-        rows = triage.analysis.checks().added_to_first(triage.stories).rows()
+        rows = triage.checks.added_to_first(triage.stories).rows()
         return list(rows[0]), rows
 
     with st.container(horizontal=True):
-        _both_formats("Stories", "stories", table)
+        both_formats("Stories", "stories", table)
         download_button(
             "Stories and accounts as GraphML", triage.stories.graphml, "stories.graphml"
         )
@@ -37,13 +38,14 @@ def of_table(predictor: "Predictor", rows: Sequence[Row]) -> None:
     from rumorcore.verify.batch.streams import Outcome
 
     def table() -> Table:
-        return [*columns_of(predictor), "error", "story_title"], [
-            row_of(Outcome(row.case, row.result)) | {"story_title": row.story and row.story.title}
+        return [*columns_of(predictor), "error", "story_title", THREAD_KEY], [
+            row_of(Outcome(row.case, row.result))
+            | {"story_title": row.story and row.story.title, THREAD_KEY: row.key}
             for row in rows
         ]
 
     with st.container(horizontal=True):
-        _both_formats("Download", "predictions", table)
+        both_formats("Download", "predictions", table)
         download_button(
             "Download as JSON Lines", lambda: "".join(map(_json_line, rows)), "predictions.jsonl"
         )
@@ -51,33 +53,22 @@ def of_table(predictor: "Predictor", rows: Sequence[Row]) -> None:
 
 
 def of_labels(triage: Triage) -> None:
-    given = {key: case.label for key, case in triage.cases.items() if case.label}
-    if not given:
-        return
-    rows = labels.label_rows(list(triage.threads.values()), given, triage.stories)
-
-    def cases() -> str:
-        events = labels.events_of(triage.stories)
-        labelled = (triage.cases[key].model_copy(update={"event": events[key]}) for key in given)
-        return "".join(f"{case.to_json()}\n" for case in labelled)
-
-    st.subheader("Your labels", anchor=False)
+    given = labels.with_events(triage.cases, triage.stories)
     with st.container(horizontal=True):
-        _both_formats("Labels", "labels", lambda: (labels.COLUMNS, rows))
-        download_button("The labelled cases as JSON Lines", cases, "labelled.jsonl")
-    stories = len({triage.story_of[key].id for key in given})
-    st.caption(
-        f"{counted(len(given), 'label')} in {counted(stories, 'story')}, to train and score a "
-        "model on. Each names its story as its event, so that no story is both taught and tested."
-    )
-    if left_out := len(given) - len(rows):
-        st.warning(
-            f"The table of labels leaves out {counted(left_out, 'case')} with no id or link of "
-            "its own. The labelled cases hold them all."
+        both_formats("Labels", "labels", lambda: (labels.COLUMNS, labels.label_rows(given)))
+        download_button(
+            "The labelled cases as JSON Lines",
+            lambda: "".join(f"{case.to_json()}\n" for case in given),
+            "labelled.jsonl",
         )
+    stories = counted(len({case.event for case in given}), "story")
+    st.caption(
+        f"{counted(len(given), 'label')} in {stories}, to train and score a model on. Each names "
+        "its story as its event, so that no story is both taught and tested."
+    )
 
 
-def _both_formats(label: str, name: str, table: Callable[[], Table]) -> None:
+def both_formats(label: str, name: str, table: Callable[[], Table]) -> None:
     def as_csv() -> str:
         from rumorcore.exports.tables import csv_line
 

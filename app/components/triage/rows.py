@@ -1,6 +1,6 @@
 """The table's rows: one a thread or claim, and one for each item that could not be read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +9,14 @@ from rumorcore.core import Case, Prediction
 from rumorcore.desk.items import folded
 from rumorcore.ingest import Failure
 from rumorcore.service.files import in_words
+from rumorcore.service.loads import failures_of
 from rumorcore.stories.story import Story
 
 
 @dataclass(frozen=True)
 class Row:
     key: str
+    name: str
     case: Case | None
     result: Prediction | Failure
     story: Story | None = None
@@ -49,7 +51,7 @@ class Row:
     def mentions(self, words: Sequence[str]) -> bool:
         event = self.case.event if self.case else None
         title = self.story.title if self.story else None
-        searched = folded("\n".join(filter(None, (self.text, self.key, event, title))))
+        searched = folded("\n".join(filter(None, (self.text, self.name, event, title))))
         return all(word in searched for word in words)
 
 
@@ -65,13 +67,13 @@ COLUMNS: dict[str, Callable[[Row], Any]] = {
 """What each column sorts by."""
 
 
-def rows_of(
-    triage: Triage, verdicts: Mapping[str, Prediction | Failure], failures: Sequence[Failure]
-) -> list[Row]:
+def rows_of(triage: Triage) -> list[Row]:
+    story_of, verdicts = triage.story_of, triage.verdicts
     rows = [
-        Row(key, case, verdicts[key], triage.story_of[key]) for key, case in triage.cases.items()
+        Row(thread.key, name, triage.cases[name], verdicts[name], story_of[name])
+        for name, thread in triage.threads.items()
     ]
-    return [*rows, *(Row(failure.place, None, failure) for failure in failures)]
+    return rows + [Row("", own.place, None, own) for own in failures_of(triage.opened.collection)]
 
 
 def kept_rows(triage: Triage, rows: Sequence[Row]) -> list[Row]:

@@ -1,43 +1,54 @@
-"""The verdicts against the given labels."""
-
-from collections.abc import Sequence
+"""The user's labels: their downloads, and the verdicts against them."""
 
 import streamlit as st
 
-from components.triage.rows import Row
+from components.triage import downloads
+from components.triage.analysis import Triage
+from rumorcore.core import Case, Prediction
 from rumorcore.core.text.wording import counted
 from rumorcore.exports.viz.charts import confusion_chart, reliability_chart
 
 _NOUNS = {"cascade": "thread", "claim": "claim"}
 
 
-def scores(rows: Sequence[Row], kind: str) -> None:
-    """A case with no event of its own counts in its story."""
-    pairs = [
-        (row.case.model_copy(update={"event": row.case.event or row.story.title}), row.prediction)
-        for row in rows
-        if row.case and row.case.label and row.case.kind == kind and row.prediction and row.story
-    ]
-    if not pairs:
+def tab(triage: Triage) -> None:
+    labelled = {name: case for name, case in triage.cases.items() if case.label}
+    if not labelled:
+        st.info("Label stories or threads in their rows, or add a table of labels to the files.")
         return
+    verdicts = triage.verdicts
+    downloads.of_labels(triage)
+    for kind, noun in _NOUNS.items():
+        if pairs := [
+            (case.model_copy(update={"event": case.event or triage.story_of[name].title}), verdict)
+            for name, case in labelled.items()
+            if case.kind == kind and isinstance(verdict := verdicts[name], Prediction)
+        ]:
+            _scores(pairs, noun)
+
+
+def _scores(pairs: list[tuple[Case, Prediction]], noun: str) -> None:
     from rumorcore.training.labelled import score_predictions
 
-    noun = _NOUNS[kind]
-    st.subheader(f"The {noun}s' likeliest labels against yours", anchor=False)
+    st.subheader(f"The {noun}s' verdicts against your labels", anchor=False)
     found = score_predictions(pairs)
     if found is None:
         st.info("None of the given labels is one of the model's classes.")
         return
-    others = found["other_labels"]
+    others, labels = found["other_labels"], found["labels"]
+    wrong, declined = (sum(row[own] for row in found["by_event"]) for own in ("wrong", "declined"))
     st.text(
-        f"{counted(found['cases'], f'labelled {noun}')}: accuracy {found['accuracy']:.2f}, "
-        f"macro-F1 {found['macro_f1']:.2f}, calibration error {found['calibration_error']:.2f}."
+        f"{counted(found['cases'], f'labelled {noun}')}: {found['cases'] - wrong - declined:,} "
+        f"right, {wrong:,} wrong, and {declined:,} where the models cannot tell. If the most "
+        f"probable class always counts: accuracy {found['accuracy']:.2f}, macro-F1 "
+        f"{found['macro_f1']:.2f}, calibration error {found['calibration_error']:.2f}."
         + (f" Left out: {others:,} with other labels." if others else "")
     )
-    matrix, calibration, events = st.columns(3)
+    matrix, calibration = st.columns(2)
     matrix.caption("Confusion matrix")
-    matrix.altair_chart(confusion_chart(found["confusion"], found["labels"]))
+    matrix.altair_chart(confusion_chart(found["verdicts"], labels, [*labels, "cannot tell"]))
     calibration.caption("Calibration")
     calibration.altair_chart(reliability_chart({f"these {noun}s": found["reliability"]}))
-    events.caption("Errors by event")
-    events.dataframe(sorted(found["by_event"], key=lambda row: -row["errors"]))
+    st.caption("Errors by event, or by story where a case has no event")
+    titles = {"wrong": "Wrong", "declined": "Cannot tell", "cases": "Labelled", "event": "Event"}
+    st.dataframe(found["by_event"], column_order=list(titles), column_config=titles)

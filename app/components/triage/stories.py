@@ -5,21 +5,22 @@ from functools import partial
 import streamlit as st
 
 from components import library
+from components.triage import downloads, pictures
 from components.triage.actions import act
 from components.triage.analysis import Triage
 from components.triage.panel import ROWS_A_PAGE, page_of, panel
 from rumorcore.core.text.wording import counted
-from rumorcore.stories.story import Story
-from rumorcore.stories.threshold import COARSEST, FINEST
+from rumorcore.service import collections
+from rumorcore.stories.story import COARSEST, FINEST, Story
 
 _ORDERS = {"size": "Size", "growth": "Recent growth", "dispute": "Dispute"}
 _LOOKED_UP = 8
 
 
 def controls(triage: Triage) -> None:
-    work, key = triage.work, triage.key("threshold")
-    if st.session_state.get(key) != work.threshold:
-        st.session_state[key] = work.threshold
+    opened, key = triage.opened, triage.key("threshold")
+    if st.session_state.get(key) != (threshold := collections.threshold_of(opened.collection)):
+        st.session_state[key] = threshold
     st.segmented_control(
         "Sort the stories by",
         list(_ORDERS),
@@ -33,13 +34,35 @@ def controls(triage: Triage) -> None:
         FINEST,
         step=0.01,
         key=key,
-        on_change=lambda: work.opened.edit(threshold=st.session_state[key]),
+        on_change=lambda: opened.change(collections.edited, threshold=st.session_state[key]),
         width=240,
         help="How alike a story's posts must be. Stories that you have edited stay together.",
     )
 
 
-def story_list(triage: Triage) -> None:
+def tab(triage: Triage) -> None:
+    found = triage.stories
+    listing, detail = st.columns([4, 3], gap="medium")
+    with listing:
+        _story_list(triage)
+    with detail:
+        _story_detail(triage)
+    if found.notes:
+        st.caption(" ".join(found.notes))
+    has_accounts = any(story.participants for story in found)
+    left, right = (
+        st.columns(2, gap="medium") if found.period and has_accounts else [st.container()] * 2
+    )
+    if found.period:
+        with left:
+            pictures.over_time(triage, found.period)
+    if has_accounts:
+        with right:
+            pictures.accounts(triage)
+    downloads.of_stories(triage)
+
+
+def _story_list(triage: Triage) -> None:
     stories, view = triage.stories, triage.view
     shown = page_of(len(stories), view.story_page)
     listed = [_looked_up(triage, stories[at]) if at < _LOOKED_UP else stories[at] for at in shown]
@@ -59,7 +82,7 @@ def story_list(triage: Triage) -> None:
     ticked = [triage.by_id[story] for story in view.ticked_stories if story in triage.by_id]
 
     def merge() -> None:
-        triage.work.edit_stories(triage.work.story_edits.merged(ticked))
+        triage.edit_stories(triage.edits.merged(ticked))
         view.story, view.ticked_stories = ticked[0].id, []
 
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -68,8 +91,8 @@ def story_list(triage: Triage) -> None:
         st.caption(f"{counted(len(stories), 'story')} from {posts}")
 
 
-def story_detail(triage: Triage) -> None:
-    story, work = triage.story, triage.work
+def _story_detail(triage: Triage) -> None:
+    story = triage.story
     panel(
         "story_detail",
         triage.key("detail"),
@@ -77,13 +100,13 @@ def story_detail(triage: Triage) -> None:
         story=_looked_up(triage, story),
         period=triage.stories.period,
     )
-    name = work.story_edits.names.get(story.id, "")
+    name = triage.edits.names.get(story.id, "")
     key = triage.key(f"name-{story.id}-{name}")
 
     def rename() -> None:
         # Streamlit can report a change in a box that has just left the page, untouched.
         if (typed := st.session_state[key]) != name:
-            work.edit_stories(work.story_edits.renamed(story, typed))
+            triage.edit_stories(triage.edits.renamed(story, typed))
             triage.view.story = story.id
 
     with st.container(horizontal=True):
@@ -95,19 +118,19 @@ def story_detail(triage: Triage) -> None:
             placeholder="Rename this story",
             label_visibility="collapsed",
         )
-        if work.story_edits.touches(story):
+        if triage.edits.touches(story):
             st.button(
                 "Undo its edits",
-                on_click=lambda: work.edit_stories(work.story_edits.without(story)),
+                on_click=lambda: triage.edit_stories(triage.edits.without(story)),
                 help="Drops its name, its merges and the moves into it. Labels stay.",
             )
 
 
 def _looked_up(triage: Triage, story: Story) -> Story:
-    return triage.analysis.checks().added_to(story) if len(library.listing()) else story
+    return triage.checks.added_to(story) if len(library.listing()) else story
 
 
 def _label(triage: Triage, story: Story) -> str | None:
     """None where its threads' labels differ."""
-    labels = {triage.cases[key].label or "" for key in story.threads}
+    labels = {triage.cases[name].label or "" for name in story.threads}
     return labels.pop() if len(labels) == 1 else None

@@ -1,23 +1,22 @@
 """The table of threads, with its filters and what can be done to the selected rows."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
+from components.triage import downloads
 from components.triage.actions import act, leave_for
 from components.triage.analysis import Triage
 from components.triage.panel import ROWS_A_PAGE, page_of, panel
-from components.triage.rows import COLUMNS, Row, kept_rows
+from components.triage.rows import COLUMNS, kept_rows, rows_of
 from rumorcore.core.fields import to_label
 from rumorcore.core.text.wording import shortened
 
 _NEW_STORY = "A new story"
 
 
-def table(triage: Triage, rows: Sequence[Row]) -> list[Row]:
-    """Returns the rows that the filters keep."""
-    view = triage.view
+def tab(triage: Triage) -> None:
+    view, rows = triage.view, rows_of(triage)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Search the text, id, event or story", **triage.bound("search", page=0))
         verdicts = sorted({*(row.verdict for row in rows), *view.verdicts})
@@ -25,7 +24,8 @@ def table(triage: Triage, rows: Sequence[Row]) -> list[Row]:
         st.toggle("Conclusive only", **triage.bound("conclusive_only", page=0))
         st.toggle("The selected story only", **triage.bound("story_only", page=0))
     kept = kept_rows(triage, rows)
-    selected = [key for key in view.selected if key in triage.threads]
+    keys = {row.key for row in rows}
+    selected = [key for key in view.selected if key in keys]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Open the selected case",
@@ -52,24 +52,24 @@ def table(triage: Triage, rows: Sequence[Row]) -> list[Row]:
         columns=list(COLUMNS),
         choices=triage.label_choices,
     )
-    return kept
+    downloads.of_table(triage.predictor, kept)
 
 
 def _for_selected(triage: Triage, selected: list[str]) -> None:
-    work, move_key, label_key = triage.work, triage.key("move"), triage.key("label")
+    move_key, label_key = triage.key("move"), triage.key("label")
     numbered = enumerate(triage.stories if selected else (), 1)
     targets = {f"{number}. {shortened(story.title, 70)}": story for number, story in numbered}
 
     def move() -> None:
         target, st.session_state[move_key] = st.session_state[move_key], None
         if target:
-            work.edit_stories(work.story_edits.with_moved(selected, targets.get(target)))
+            triage.edit_stories(triage.edits.with_moved(selected, targets.get(target)))
             triage.view.selected = []
 
     def label() -> None:
         name, st.session_state[label_key] = st.session_state[label_key], None
         if name:
-            work.label(selected, to_label(name) or "")
+            triage.label(selected, to_label(name) or "")
             triage.view.selected = []
 
     menu = partial(

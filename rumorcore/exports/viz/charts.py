@@ -120,11 +120,13 @@ def reliability_chart(bins: Mapping[str, Sequence[Mapping[str, float]]]) -> alt.
     return alt.LayerChart(layer=[diagonal, points], height=340)
 
 
-def confusion_chart(matrix: Sequence[Sequence[int]], labels: Sequence[str]) -> alt.LayerChart:
+def confusion_chart(
+    matrix: Sequence[Sequence[int]], labels: Sequence[str], verdicts: Sequence[str]
+) -> alt.LayerChart:
     rows = [
         {"given": given, "verdict": verdict, "cases": cases}
         for given, row in zip(labels, matrix, strict=True)
-        for verdict, cases in zip(labels, row, strict=True)
+        for verdict, cases in zip(verdicts, row, strict=True)
     ]
     base = alt.Chart(pd.DataFrame(rows)).encode(
         x=alt.X("verdict:N", sort=None, title="Verdict", axis=alt.Axis(labelAngle=0)),

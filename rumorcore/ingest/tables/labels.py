@@ -1,12 +1,15 @@
-"""A table of labels and events, joined to cases by id or link."""
+"""A table of labels and events, joined to cases by content id, id or link."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rumorcore.core import Cascade, Case
 from rumorcore.core.errors import InputError
 from rumorcore.core.fields import is_blank, to_label
+from rumorcore.core.text.wording import counted
 from rumorcore.ingest.permalinks import parse_permalink
 from rumorcore.ingest.sources import Options, Upload
 from rumorcore.ingest.tables.columns import POSTS
@@ -17,8 +20,11 @@ from rumorcore.ingest.tables.post_columns import holds_verdicts
 from rumorcore.ingest.tables.sheet import Sheet
 
 _KEY_FIELDS = ("id", "thread", "url")
+THREAD_KEY = "thread_key"
+"""The column of our own downloads that holds `case.key`. A row that has one matches by it alone."""
 _NAMED_UNMATCHED = 20
 _DRESSING = re.compile(r"^https?://(?:www\.)?|/$|^t[13]_", re.IGNORECASE)
+_CONTENT_ID = re.compile(r"[0-9a-f]{16}")
 _GUARD = re.compile(r"^'(?=[=+@-])")  # which keeps a spreadsheet from running the cell
 
 
@@ -33,6 +39,7 @@ class _Row:
     name: str
     values: dict[str, str]
     matched: bool = False
+    ambiguous: bool = False
 
 
 @dataclass
@@ -55,22 +62,42 @@ class LabelTable:
 
     def apply(self, case: Case) -> Case:
         """The case, with the table's label and event in place of its own."""
-        names = [case.id]
+        row = self._row_of(case)
+        return case.model_copy(update=row.values) if row else case
+
+    def given(self, cases: Iterable[Case]) -> dict[str, dict[str, str]]:
+        """Labels and events by `case.key`. A row whose id fits several threads gives none."""
+        matches: dict[int, dict[str, _Row]] = defaultdict(dict)
+        for case in cases:
+            if row := self._row_of(case):
+                matches[id(row)][case.key] = row
+                row.ambiguous = len(matches[id(row)]) > 1
+        pairs = (pair for own in matches.values() for pair in own.items())
+        return {key: row.values for key, row in pairs if not row.ambiguous}
+
+    def _row_of(self, case: Case) -> _Row | None:
+        names = [f"~{case.key}", case.id]
         if isinstance(case, Cascade):
             # Hand-made threads all call their source "1", so its id counts only with no other.
             names += [case.source.url, None if case.id else case.source.id]
         for key in map(_key, filter(None, names)):
             if row := self._rows.get(key):
                 row.matched = True
-                return case.model_copy(update=row.values)
-        return case
+                return row
+        return None
 
     def notes(self) -> list[str]:
-        names = list(dict.fromkeys(row.name for row in self._rows.values() if not row.matched))
-        if not names:
-            return []
-        shown = ", ".join(names[:_NAMED_UNMATCHED]) + ", …" * (len(names) > _NAMED_UNMATCHED)
-        return [f"{len(names):,} label(s) matched no case: {shown}"]
+        rows, notes = self._rows.values(), []
+        for problem, unused in {
+            "matched no case": [row for row in rows if not row.matched],
+            "went unused, since several threads have that id. Add their links, or fill in a "
+            "table from Triage": [row for row in rows if row.ambiguous],
+        }.items():
+            if names := list(dict.fromkeys(row.name for row in unused)):
+                more = ", …" * (len(names) > _NAMED_UNMATCHED)
+                shown = ", ".join(names[:_NAMED_UNMATCHED]) + more
+                notes.append(f"{counted(len(names), 'label')} {problem}: {shown}")
+        return notes
 
     def _add(self, number: int, cells: dict[str, str]) -> None:
         label = None if is_blank(cells.get("label")) else to_label(cells["label"])
@@ -84,7 +111,7 @@ class LabelTable:
         names = _names(number, cells)
         if not names:
             raise InputError(f"Row {number} has a label, but no id or link. Add one.")
-        row = self._rows.get(_key(names[0])) or _Row(names[0], values)
+        row = self._rows.get(_key(names[0])) or _Row(cells.get("id") or names[0], values)
         if label and row.values.get("label", label).casefold() != label.casefold():
             raise InputError(f"Row {number} gives '{names[0]}' a second label. Keep one.")
         row.values = values | row.values
@@ -93,6 +120,8 @@ class LabelTable:
 
 def _names(number: int, cells: dict[str, str]) -> list[str]:
     """A row's ids and link. A rounded id is refused, unless the link can stand for it."""
+    if key := _CONTENT_ID.fullmatch(cells.get(THREAD_KEY, "").strip()):
+        return [f"~{key[0]}"]
     try:
         return [name for kind in _KEY_FIELDS if (name := cell_id(cells.get(kind)))]
     except InputError as error:
@@ -114,7 +143,7 @@ def _records(sheets: list[Sheet]) -> list[tuple[int, dict[str, str]]]:
         for number, cells in sheet.rows
     ]
     try:
-        check_digits_kept(row.get("id", "") for _, row in records)
+        check_digits_kept(row.get("id", "") for _, row in records if not row.get(THREAD_KEY))
     except InputError:
         if not all(row.get("url") for _, row in records):
             raise
@@ -132,5 +161,11 @@ def _columns(sheet: Sheet) -> dict[str, int] | None:
                 "Put your own labels in its column given_label, or in a table of their own."
             )
         columns["label"] = given
+    if (content_id := column_named(sheet.header, THREAD_KEY)) is not None:
+        columns[THREAD_KEY] = content_id
     has_values = "label" in columns or "event" in columns
-    return columns if has_values and not columns.keys().isdisjoint(_KEY_FIELDS) else None
+    return (
+        columns
+        if has_values and not columns.keys().isdisjoint([*_KEY_FIELDS, THREAD_KEY])
+        else None
+    )
