@@ -17,6 +17,7 @@ from rumorcore.service.files import Intake
 from rumorcore.stories.threads import threads_of
 from rumorcore.training.labelled import score_predictions
 
+POSTS = {"rows": "posts"}
 TEXTS = {
     "a.csv": ["The bridge has collapsed", "=The zoo is shut"],
     "b.csv": ["The ferry has sunk", "Fares are going up"],
@@ -26,7 +27,9 @@ TEXTS = {
 
 def table(name, numbered=True):
     rows = [f"{at},{text}" if numbered else text for at, text in enumerate(TEXTS[name], 1)]
-    return Upload(name, "\n".join(["id,tweet" if numbered else "tweet", *rows]).encode())
+    return Upload(
+        name, "\n".join(["id,tweet" if numbered else "tweet", *rows]).encode(), Options(POSTS)
+    )
 
 
 def holding(*uploads, into=None):
@@ -152,10 +155,10 @@ def test_a_thread_that_spans_two_files_is_one():
 
 def test_a_label_outlasts_parsing_its_file_another_way():
     content = b"id,tweet,who\n1,The dam has burst,demo_a\n2,Snow is forecast,demo_b\n"
-    intake = Intake.of([upload := Upload("a.csv", content)])
+    intake = Intake.of([upload := Upload("a.csv", content, Options(POSTS))])
     before = loads.with_files(Collection(), intake)
     before = collections.with_label(before, [before.cases[0].key], "false")
-    after = loads.with_files(before, intake.choosing(upload, Options({"user": "who"})))
+    after = loads.with_files(before, intake.choosing(upload, Options(POSTS | {"user": "who"})))
     assert keys(after) != keys(before) and labels(after) == {"The dam has burst": "false"}
 
 

@@ -231,7 +231,7 @@ def test_the_command_gives_the_same_with_a_table_and_a_graph(cli, finder, tmp_pa
     assert network.edges[desk, expected[0].id]["role"] == "corrects"
 
     few = tmp_path / "few.csv"
-    few.write_text("id,tweet\n1,=1+1 bridge \x1b[2J down\n2,Fares are going up\n")
+    few.write_text("id,thread,tweet\n1,1,=1+1 bridge \x1b[2J down\n2,2,Fares are going up\n")
     assert "\x1b" not in cli("stories", few).out
     rows = list(csv.DictReader(io.StringIO(cli("stories", few, "--format", "csv").out)))
     assert [row["thread_ids"] for row in rows] == ["1", "2"] and rows[0]["title"][:2] == "'="
