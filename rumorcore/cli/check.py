@@ -36,7 +36,7 @@ def check(
     ] = None,
     speaker: Annotated[str | None, Option(help="Who made the claim.")] = None,
     split: Annotated[
-        bool, Option("--split", help="Leave out greetings and questions, even around one claim.")
+        bool, Option("--split", help="Refuse a post with no checkable sentence.")
     ] = False,
     parts: Annotated[
         list[str] | None,

@@ -5,7 +5,6 @@ from importlib.metadata import version
 from typing import Any
 
 from rumorcore.core import Cascade, Case, Claim, Prediction, Review
-from rumorcore.core.text.claims import offered_claims
 from rumorcore.evidence.origins import origin_of
 from rumorcore.exports.finding import date_of, finding_of, summary_of
 from rumorcore.exports.pseudonyms import Pseudonyms
@@ -13,6 +12,7 @@ from rumorcore.exports.viz.folding import fold
 from rumorcore.exports.viz.networks import reply_tree
 from rumorcore.exports.viz.page import render_page
 from rumorcore.models.checkpoints.store import STANCE_READER
+from rumorcore.verify.messages import offered_claims
 from rumorcore.verify.predictor import Predictor
 from rumorcore.verify.threads.explanation import on_posts
 from rumorcore.verify.threads.influence import Influence

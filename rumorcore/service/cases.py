@@ -13,10 +13,12 @@ from rumorcore.core.fields import to_day
 from rumorcore.core.judgements import judgements_of, with_judgements
 from rumorcore.core.outputs import Inputs, guard_outputs, write_file, writing
 from rumorcore.core.review import ReviewedBearing, SeparateClaim
-from rumorcore.core.text.claims import offered_claims
 from rumorcore.core.text.wording import counted
 from rumorcore.desk import Collection, Desk, DeskError, Item, Saved, copies, edits
 from rumorcore.desk.json_lines import export_lines, parse_lines
+from rumorcore.verify.messages import claims_in, offered_claims
+from rumorcore.verify.messages import claims_of as claims_of
+from rumorcore.verify.messages import claims_to_check as claims_to_check
 
 _NAMED_IDS = 10
 
@@ -36,7 +38,7 @@ def new_claim(
         speaker: Who made it.
         as_of: The day at which it is judged, as typed.
         parts: The post's claims in the user's own words, in place of those that are offered.
-        split: Whether to keep the offered claims with the case, even if only one is ticked.
+        split: Whether to keep the offered claims with the case, and refuse a post with none.
     """
     if as_of is not None and to_day(as_of) is None:
         raise InputError(f"--as-of takes one clear day, such as 2026-03-01, not '{as_of}'.")
@@ -44,7 +46,7 @@ def new_claim(
     claims = [SeparateClaim(text=Claim(claim=part, evidence=[]).claim) for part in parts]
     if claims := claims or (offered_claims(wording) if split else []):
         case = case.replace(review=Review(claims=claims))
-    if not claims_to_check(case):
+    elif split and len(claims_in(wording)) > 1:
         raise InputError("The post states nothing to check. Word its claim with --part.")
     return case
 
@@ -144,28 +146,6 @@ def signed(before: Item, after: Item, name: str | None) -> Item:
     if after.review == before.review or after.review.changed_by == name:
         return after
     return after.replace(review=after.review.model_copy(update={"changed_by": name}))
-
-
-def claims_of(case: Case) -> list[SeparateClaim]:
-    """The claims that a post makes, as the reviewer left them or else as they are offered.
-
-    Empty for a case that makes one claim.
-    """
-    if claims := edits.review_of(case).claims:
-        return claims
-    offered = offered_claims(case.wording)
-    return offered if sum(claim.enabled for claim in offered) > 1 else []
-
-
-def claims_to_check(case: Case) -> list[Claim]:
-    """What gets a verdict: each ticked claim of a post that makes several, or else the case's one.
-
-    A post of several claims is never judged as one, so with none ticked this is empty.
-    """
-    whole = case.to_claim()
-    if not (claims := claims_of(case)):
-        return [whole]
-    return [whole.separate(own.text) for own in claims if own.enabled and own.text.strip()]
 
 
 def with_claims(case: Case, claims: Sequence[SeparateClaim]) -> Case:

@@ -50,14 +50,16 @@ def test_an_article_is_shown_dated_and_editable_and_a_bad_one_costs_nothing(visi
 def test_a_pasted_post_is_offered_as_claims_with_a_verdict_each(visit):
     ferry = "The Exampleton ferry has sunk."
     evidence = [DENIAL, "The Exampleton ferry sank on Monday, the coast guard confirmed."]
-    visitor = opened(visit, Claim(claim=f"{CLAIM} It has sunk. We all saw it.", evidence=evidence))
+    visitor = opened(
+        visit, Claim(claim=f"{CLAIM} The ferry is running. The port is shut.", evidence=evidence)
+    )
     visitor.type("Claim 2's words", ferry)
     visitor.page.get_by_text("Claim 3", exact=True).click()
     verdicts = visitor.page.locator(".st-key-separate-claims .rc-verdict strong")
     expect(verdicts).to_have_count(2)
     expect(verdicts).to_contain_text(["false", "true"])
     claims = [(claim.text, claim.enabled) for claim in saved_case(visitor).review.claims]
-    assert claims == [(CLAIM, True), (ferry, True), ("We all saw it.", False)]
+    assert claims == [(CLAIM, True), (ferry, True), ("The port is shut.", False)]
 
 
 def test_gets_attention_can_be_switched_off(visit):

@@ -4,7 +4,6 @@ import pytest
 
 from rumorcore import read
 from rumorcore.core import Review
-from rumorcore.core.text.claims import offered_claims
 
 CLAIM = "The harbour bridge has collapsed."
 POST = f"{CLAIM} The ferry is running. Who knew? Share this! #harbour https://a.example/b"
@@ -36,11 +35,6 @@ def test_each_claim_of_a_post_gets_its_own_verdict(cli, story):
     apart = cli("check", POST, "--evidence", story, "--format", "jsonl")
     assert [json.loads(line)["label"] for line in apart.out.splitlines()] == ["false", "true"]
     assert f"Claim: {CLAIM}" in apart.err
-
-
-def test_only_a_posts_statements_start_ticked():
-    assert [own.enabled for own in offered_claims(POST)] == [True, True, False, False]
-    assert offered_claims("It is open from Jan. 3 to all. #news") == []
 
 
 @pytest.mark.parametrize(
