@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from rumorcore.backends.onednn import use_onednn
 from rumorcore.core.errors import CheckpointError, NetworkError
+from rumorcore.core.loading import LOADING
 from rumorcore.core.outputs import cannot_write, is_disk_error
 
 Progress = Callable[[int, int], None]
@@ -18,8 +19,6 @@ Progress = Callable[[int, int], None]
 
 _FILES = ["*.json", "model*.safetensors", "*_Dense/model.safetensors", "*.txt", "*.model"]
 _MOST_TOKENS = 8_192  # for a model that states no limit
-# transformers builds a model by patching torch's globals, which two threads must not do at once.
-LOADING = threading.RLock()
 
 
 class Pretrained(BaseModel):

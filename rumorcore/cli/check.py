@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,8 +10,8 @@ from rumorcore.core import Claim, Evidence, Prediction, limits
 from rumorcore.core.errors import InputError, RumorcoreError
 from rumorcore.core.settings import load_settings
 from rumorcore.core.text.terminal import printable
-from rumorcore.ingest.articles import read_article
 from rumorcore.ingest.links import is_link, read_page
+from rumorcore.ingest.media import read_evidence
 from rumorcore.service import cases
 from rumorcore.service.evidence import describe_found, find_for, has_local_work, search_in_files
 
@@ -21,7 +20,7 @@ def check(
     claim: Annotated[str, Argument(metavar="CLAIM", help="The statement, or a whole post.")],
     evidence: Annotated[
         list[str] | None,
-        Option(metavar="FILE|LINK", help="A page, PDF, Word or text file; repeat for several."),
+        Option(metavar="FILE|LINK", help="An article, table, picture, recording or email; repeat."),
     ] = None,
     find: Annotated[
         bool,
@@ -68,7 +67,7 @@ def check(
     for own in [] if parts else cases.claims_of(case):
         say(f"{'Claim' if own.enabled else 'Not checked (--part adds it)'}: {own.text}")
 
-    passages = list(_passages(sources, encoding))
+    passages, failures = _passages(sources, encoding)
     if sources and not passages and not find:
         raise typer.Exit(2)
     case = case.replace(evidence=passages)
@@ -94,24 +93,30 @@ def check(
         with progress("Reading") as shown:
             prediction = predictor.predict(own, shown)
         show(prediction.to_json() if style == "jsonl" else _table(own, prediction))
-    raise typer.Exit(1 if len(passages) < len(sources) else 0)
+    raise typer.Exit(1 if failures else 0)
 
 
-def _passages(sources: list[str], encoding: str) -> Iterator[Evidence]:
-    """Says what was taken from each source. One that cannot be read is named and left out."""
-    number = 0
+def _passages(sources: list[str], encoding: str) -> tuple[list[Evidence], int]:
+    """Says what was taken from each source. What cannot be read is named, left out and counted."""
+    passages, failures = [], 0
+    found: list[Evidence | RumorcoreError]
     for source in sources:
         try:
-            is_file = not is_link(source) or Path(source).exists()
-            piece = (
-                read_article(source, encoding) if is_file else read_page(source, load_settings())
-            )
+            with progress(f"Reading {source}") as shown:
+                if is_link(source) and not Path(source).exists():
+                    found = [read_page(source, load_settings())]
+                else:
+                    found = read_evidence(Path(source), encoding, shown)
         except RumorcoreError as error:
-            say(f"Error: {error}")
-            continue
-        number += 1
-        say(f"Passage {number}: {source}: {_about(piece)}.")
-        yield piece
+            found = [error]
+        for own in found:
+            if isinstance(own, Evidence):
+                passages.append(own)
+                say(f"Passage {len(passages)}: {source}: {_about(own)}.")
+            else:
+                failures += 1
+                say(f"Error: {own}")
+    return passages, failures
 
 
 def _about(piece: Evidence) -> str:

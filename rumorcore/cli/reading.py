@@ -6,7 +6,7 @@ from itertools import chain
 
 import typer
 
-from rumorcore.cli.console import say
+from rumorcore.cli.console import progress, say
 from rumorcore.core import Case
 from rumorcore.core.fields import DateOrder
 from rumorcore.core.outputs import check_redirection
@@ -43,8 +43,9 @@ class Reading:
         say("\n".join(self.report.lines()))
 
     def _cases(self) -> Iterator[Case]:
-        for item in self._import:
-            if isinstance(item, Failure):
-                self.fail(item)
-            else:
-                yield item
+        with progress("Seconds transcribed") as self._import.progress:
+            for item in self._import:
+                if isinstance(item, Failure):
+                    self.fail(item)
+                else:
+                    yield item

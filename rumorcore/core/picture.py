@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 KEPT_SIDE = 1_600
 SAME_PICTURE_BITS = 31
 """Two hashes that differ in no more of their 256 bits are of one picture, as with Meta's PDQ."""
+_LEAST_CONTRAST = 2.0
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 
 
@@ -30,6 +31,10 @@ class Picture(Record):
     """Its perceptual hash. Empty for a picture that is too plain to be recognised again."""
     text: Text = ""
     """All the words that were read in it, before any correction."""
+
+    @classmethod
+    def of(cls, image: "Image", text: str = "") -> "Picture":
+        return cls(data=base64.b64encode(as_jpeg(image)).decode(), hash=hash_of(image), text=text)
 
     def jpeg(self) -> bytes | None:
         """Encoded afresh, since a case file from elsewhere may hold metadata. None if damaged."""
@@ -47,6 +52,15 @@ def pictures_in(case: "Case") -> list[Picture]:
     """The case's own pictures, then those that its passages in use were read from."""
     read_from = [piece.picture for piece in case.evidence if piece.enabled and piece.picture]
     return list({picture.data: picture for picture in [*case.pictures, *read_from]}.values())
+
+
+def hash_of(image: "Image") -> str:
+    """A perceptual hash of 256 bits, in hex. Empty for a plain picture, whose bits are noise."""
+    import imagehash
+    from PIL import ImageStat
+
+    is_plain = ImageStat.Stat(image.convert("L").resize((64, 64))).stddev[0] < _LEAST_CONTRAST
+    return "" if is_plain else str(imagehash.phash(image, hash_size=16))
 
 
 def same_picture(hash: str, other: str) -> bool:

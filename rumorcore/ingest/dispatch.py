@@ -9,9 +9,11 @@ from functools import partial
 from itertools import chain, islice, tee
 from pathlib import Path
 
+from rumorcore.core import limits
 from rumorcore.core.errors import InputError, RumorcoreError
 from rumorcore.core.settings import Settings
-from rumorcore.ingest import json_text, links
+from rumorcore.ingest import json_text, links, media
+from rumorcore.ingest.articles.article import Progress
 from rumorcore.ingest.json_records import read_json
 from rumorcore.ingest.outline import has_outline_signs, read_outline
 from rumorcore.ingest.platforms import whatsapp, x_archive
@@ -47,7 +49,6 @@ _OTHER_FILES = {
     rb"\xd0\xcf\x11\xe0": "an old or locked Office file. Save it as xlsx or CSV, with no password",
     rb"\x28\xb5\x2f\xfd": "packed with Zstandard. Unpack it first",
     rb".{257}ustar": "a tar archive. Unpack it, and give the folder",
-    rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture. Type or paste the posts in it",
 }
 _OTHER_ZIPS = {
     "word/document.xml": "a Word file. Give it as evidence for a claim, or paste the posts in it",
@@ -68,6 +69,7 @@ class Dispatch:
     settings: Settings | None
     archives: dict[str, x_archive.Archive]
     """By folder. The files of one can come as separate sources, so they are read last."""
+    progress: Progress | None = None
     tables: list[Table] = field(default_factory=list)
 
     def read(self, source: Source) -> Iterator[Found]:
@@ -147,6 +149,10 @@ class Dispatch:
             for signature, what in _OTHER_FILES.items():
                 if re.match(signature, start, re.DOTALL):
                     raise InputError(f"This is {what}.")
+            if media.is_message(start, name):
+                content = stream.read(limits.DOCUMENT_BYTES.most + 1)
+                yield media.read_claim(Upload(name, content), self.progress)
+                return
             if not is_zip(stream):
                 yield from self._text(name, stream, in_folder)
                 return

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from rumorcore.core import Case
 from rumorcore.core.errors import InputError
 from rumorcore.core.settings import Settings
+from rumorcore.ingest.articles.article import Progress
 from rumorcore.ingest.dispatch import Dispatch
 from rumorcore.ingest.platforms.x_archive import Archive
 from rumorcore.ingest.pool import Found, pooled
@@ -26,8 +27,11 @@ class Import:
         sources: Iterable[Source],
         options: Options | None = None,
         settings: Settings | None = None,
+        progress: Progress | None = None,
     ) -> None:
         self.sources, self.options, self.settings = sources, options or Options(), settings
+        self.progress = progress
+        """Told the seconds of a recording as they are transcribed."""
         self.report = Report()
         self.tables: list[tuple[Upload, Table]] = []
         """The first rows of the tables in the uploads, for a page to show."""
@@ -48,7 +52,7 @@ class Import:
         for source in self.sources:
             upload = source if isinstance(source, Upload) else None
             options = (upload and upload.options) or self.options
-            dispatch = Dispatch(options, self.report, self.settings, archives)
+            dispatch = Dispatch(options, self.report, self.settings, archives, self.progress)
             for item in dispatch.read(source):
                 if upload and isinstance(item, Failure) and item.error.remedy:
                     self.questions.append((upload, item))

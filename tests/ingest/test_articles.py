@@ -54,6 +54,33 @@ def test_a_page_gives_its_own_article_alone(body):
     assert (piece.title, piece.date) == ("Water is safe", None)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        page(f'<article>{STORY}<p>Related: <a href="/a">{RUMOR}</a></p></article>'),
+        page(f'<article>{STORY}<p>Elsewhere <a href="/a">{RUMOR}</a></p></article>'),
+        f"Water is safe\n{FINDING}\nRead more: {RUMOR}.\n{BACKGROUND}",
+        f"Home\nNews\n{RUMOR}\nSport\nWeather\n\nWater is safe\n\n{FINDING}\n{BACKGROUND}",
+    ],
+    ids=["labelled link", "link", "label", "menu"],
+)
+def test_a_teaser_for_another_story_is_no_evidence(content):
+    text = read(content).text
+    assert FINDING in text and BACKGROUND in text and RUMOR not in text
+
+
+def test_a_page_is_read_to_its_end_however_deep():
+    assert FINDING in read(page(f"{'<div>' * 300}{STORY}{'</div>' * 300}")).text
+    lines = [f"Pump {at} was tested this week, and its water is safe." for at in range(300)]
+    text = read(page("".join(f"<div><font>{line}" for line in lines))).text
+    assert [line for line in lines if line not in text] == []
+
+
+def test_a_pages_table_gives_each_row_with_its_headers():
+    table = "<table><tr><th>Pump<th>Arsenic<tr><td>North<td>none</table>"
+    assert "Pump: North; Arsenic: none." in read(page(f"<article>{STORY}{table}</article>")).text
+
+
 def test_a_page_gives_the_date_and_publisher_that_it_states():
     head = (
         '<meta property="og:site_name" content="The Courier">'
@@ -139,7 +166,7 @@ def test_a_word_document_gives_its_title_paragraphs_and_tables():
         document.add_paragraph(FINDING)
 
     piece = read(word_file(write))
-    assert piece.text == f"Water is safe\n\n27. November 2020\n\nArsenic | none\n\n{FINDING}"
+    assert piece.text == f"Water is safe\n\n27. November 2020\n\nArsenic: none.\n\n{FINDING}"
     assert (piece.title, piece.date) == ("Water is safe", "2020-11-27")
 
 
@@ -166,8 +193,9 @@ def test_only_a_dateline_dates_an_article(written, date):
     ("content", "error", "cause"),
     [
         (lambda: b" \n", InputError, "empty"),
-        (lambda: pdf(b"0 0 99 99 re f"), InputError, "scan"),
+        (lambda: pdf(b"0 0 99 99 re f"), InputError, "no text"),
         (lambda: b"\x89PNG\r\n", InputError, "picture"),
+        (lambda: b"RIFF\0\0\0\0WAVEfmt ", InputError, "sound"),
         (lambda: page("<script>draw()</script>"), InputError, "no text"),
         (lambda: b"%PDF-1.7 x", InputError, "damaged"),
         (lambda: word_file(lambda document: None)[:900], InputError, "damaged"),

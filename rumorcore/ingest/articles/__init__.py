@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rumorcore.core import Evidence, limits
 from rumorcore.core.errors import InputError
-from rumorcore.ingest.articles.article import Article, dateline, publisher_of, web_link
+from rumorcore.ingest.articles.article import Article, Progress, dateline, publisher_of, web_link
 from rumorcore.ingest.articles.furniture import without_teasers
 from rumorcore.ingest.articles.html import read_html
 from rumorcore.ingest.articles.kinds import kind_of
@@ -29,7 +29,11 @@ class SavedCaseError(InputError):
 
 
 def read_article(
-    source: str | Path | Upload, encoding: str = "utf-8", *, url: str | None = None
+    source: str | Path | Upload,
+    encoding: str = "utf-8",
+    *,
+    url: str | None = None,
+    progress: Progress | None = None,
 ) -> Evidence:
     """The body of an article, with the title, date, publisher and link that it states.
 
@@ -37,6 +41,7 @@ def read_article(
         source: A file, or its bytes. The content decides its kind.
         encoding: That of a text file. For a page it is tried before the page's own.
         url: Where the bytes came from, if that is known.
+        progress: Told the pages of a scanned PDF as they are read.
     """
     source = Path(source) if isinstance(source, str) else source
     try:
@@ -44,7 +49,7 @@ def read_article(
             content = stream.read(limits.ARTICLE_BYTES.most + 1)
         limits.ARTICLE_BYTES.check(len(content))
         url = web_link(url)
-        article = _read(content, source.name.lower(), encoding, url)
+        article = _read(content, source.name.lower(), encoding, url, progress)
         if not article.text.strip():
             raise InputError("It holds no text that can be read. Paste its words.")
         link = article.url or url
@@ -54,19 +59,22 @@ def read_article(
             date=article.date,
             url=link,
             publisher=article.publisher or publisher_of(link),
+            picture=article.picture,
         )
     except InputError as error:
         raise type(error)(f"{source.name}: {error.cause}", error.remedy) from error
 
 
-def _read(content: bytes, name: str, encoding: str, url: str | None) -> Article:
+def _read(
+    content: bytes, name: str, encoding: str, url: str | None, progress: Progress | None
+) -> Article:
     if not content.strip():
         raise InputError("The file is empty. Save the article again.")
     match kind := kind_of(content, name):
         case "zip":
             return read_word(content)
         case "pdf":
-            return read_pdf(content)
+            return read_pdf(content, progress)
         case "page":
             return read_html(content, encoding, url)
         case str():

@@ -1,11 +1,16 @@
 """What every kind of article gives."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import urljoin, urlsplit
 
 import regex
+
+from rumorcore.core.picture import Picture
+
+Progress = Callable[[int, int], None]
+"""Told how many pages or seconds are done, and how many there are."""
 
 SENTENCE_END = regex.compile(r"""\p{Sentence_Terminal}["'\p{Pf}\p{Pi}\p{Pe}]*$""")
 
@@ -29,6 +34,8 @@ class Article:
     date: str | None = None
     publisher: str | None = None
     url: str | None = None
+    picture: Picture | None = None
+    """The first page of a scan."""
 
 
 def web_link(link: str | None, base: str | None = None) -> str | None:

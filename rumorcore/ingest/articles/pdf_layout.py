@@ -35,6 +35,7 @@ class Paragraph:
     text: str
     page: int
     size: float
+    """Zero on a scanned page, where it is not known."""
     is_link: bool
 
     @property
@@ -87,7 +88,7 @@ def _headline(paragraphs: list[Paragraph], stated_title: str) -> Paragraph | Non
         in_body_type = abs(paragraph.size - body_size) < 0.5
         if paragraph.page > paragraphs[0].page or (large and in_body_type and paragraph.is_prose):
             break
-        if paragraph.size >= _HEADLINE_SIZE * body_size:
+        if paragraph.size >= _HEADLINE_SIZE * body_size > 0:
             large.append(paragraph)
     title = stated_title.casefold()
     return max(

@@ -1,13 +1,15 @@
-"""A program that reads a PDF from its input, and writes its lines of text as JSON.
+"""A program that reads a PDF from its input, and writes its lines and scanned pages as JSON.
 
 It runs as a process of its own, and imports nothing of rumorcore's. PDFium is not safe across
 threads, and a small file can unpack to gigabytes inside it, where only the system can stop it.
 
-Arguments: the most characters to read, and the most bytes of memory to use.
+Arguments: the most characters and scanned pages to read, and the most bytes of memory to use.
 """
 
+import base64
 import contextlib
 import ctypes
+import io
 import json
 import re
 import statistics
@@ -32,6 +34,8 @@ _RIGHT_TO_LEFT_RUN = re.compile(r"R(?:[^L]*R)?")
 _CLOSES = re.compile(r"(?<=\S)\((?=[\s.,،:;!?؟]|$)")
 _OPENS = re.compile(r"(?<!\S)\)(?=\w)")
 _LAM = "\N{ARABIC LETTER LAM}"
+_STAMP_CHARACTERS = 80
+_SCAN_SIDE = 1_800  # pixels, which is about 150 to the inch
 _SPACE = 0.18  # of the type's size
 
 
@@ -43,21 +47,45 @@ class _Letter:
     word: int
 
 
-def document_lines(content: bytes, most_characters: int) -> dict[str, Any]:
+def document_lines(content: bytes, most_characters: int, most_scans: int) -> dict[str, Any]:
     try:
         document = pypdfium2.PdfDocument(content)
         lines: list[dict[str, Any]] = []
-        characters = 0
+        characters, scanned = 0, []
         for number, page in enumerate(document):
             text = page.get_textpage()
             characters += text.count_chars()
             if characters > most_characters:
                 return {"failure": "long"}
-            lines += (_line(page, text, number, places) for places in _places_by_line(text))
+            if _is_scan(page, text):
+                scanned.append(number)
+            else:
+                lines += (_line(page, text, number, own) for own in _places_by_line(text))
             page.close()
-        return {"title": document.get_metadata_value("Title"), "lines": lines}
+            if len(scanned) > most_scans:
+                return {"failure": "scanned"}
+        scans = [(number, _drawn(document[number])) for number in scanned]
+        return {"title": document.get_metadata_value("Title"), "lines": lines, "scans": scans}
     except pypdfium2.PdfiumError as error:
         return {"failure": "locked" if error.err_code == raw.FPDF_ERR_PASSWORD else "damaged"}
+
+
+def _is_scan(page: Any, text: Any) -> bool:
+    """A page of pictures with no text, or one filled by a picture with at most a stamp."""
+    if text.count_chars() > _STAMP_CHARACTERS:
+        return False
+    boxes = [own.get_bounds() for own in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    is_filled = covered > page.get_width() * page.get_height() / 2
+    return is_filled or bool(boxes and not text.count_chars())
+
+
+def _drawn(page: Any) -> str:
+    """As a JPEG file, in base64."""
+    file = io.BytesIO()
+    page.render(_SCAN_SIDE / max(page.get_size())).to_pil().save(file, "JPEG", quality=90)
+    page.close()
+    return base64.b64encode(file.getvalue()).decode()
 
 
 def _places_by_line(text: Any) -> Iterator[dict[int, str]]:
@@ -171,6 +199,6 @@ def _limit_memory(most: int) -> None:
 
 
 if __name__ == "__main__":
-    most_characters, most_memory = map(int, sys.argv[1:])
+    *bounds, most_memory = map(int, sys.argv[1:])
     _limit_memory(most_memory)
-    json.dump(document_lines(sys.stdin.buffer.read(), most_characters), sys.stdout)
+    json.dump(document_lines(sys.stdin.buffer.read(), *bounds), sys.stdout)

@@ -24,11 +24,17 @@ csv.field_size_limit(limits.DOCUMENT_BYTES.most)
 
 
 def delimited_sheet(text: str, chosen: Mapping[str, str], kind: TableKind = POSTS) -> Sheet:
+    return sheet_of(delimited_rows(text, chosen, kind), chosen, kind)
+
+
+def delimited_rows(
+    text: str, chosen: Mapping[str, str], kind: TableKind = POSTS
+) -> list[NumberedCells]:
     lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
     separator = separator_of(lines, chosen, kind)
     if _EXCEL_HINT.match(text):
         lines[0] = "\n"
-    return sheet_of(list(_rows(lines, separator)), chosen, kind)
+    return list(_rows(lines, separator))
 
 
 def separator_of(lines: list[str], chosen: Mapping[str, str], kind: TableKind = POSTS) -> str:

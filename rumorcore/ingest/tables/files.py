@@ -8,10 +8,10 @@ from typing import Any
 
 from rumorcore.ingest.sources import Options, Upload, is_zip, open_source, open_zip
 from rumorcore.ingest.tables.columns import POSTS
-from rumorcore.ingest.tables.delimited import delimited_sheet
+from rumorcore.ingest.tables.delimited import delimited_rows, delimited_sheet
 from rumorcore.ingest.tables.kinds import TableKind
 from rumorcore.ingest.tables.sheet import Sheet, distinct_names
-from rumorcore.ingest.tables.workbook import workbook_sheets
+from rumorcore.ingest.tables.workbook import workbook_rows, workbook_sheets
 
 
 def read_sheets(source: Path | Upload, options: Options, kind: TableKind = POSTS) -> list[Sheet]:
@@ -22,6 +22,17 @@ def read_sheets(source: Path | Upload, options: Options, kind: TableKind = POSTS
         options = options.for_stream(stream)
         text = unicodedata.normalize("NFC", options.document(options.lines(stream)))
         return [delimited_sheet(text, options.columns, kind)]
+
+
+def read_grids(source: Path | Upload, options: Options) -> dict[str, list[list[str]]]:
+    """Every row of each sheet, titles and totals included. A CSV file's one sheet has no name."""
+    with open_source(source) as stream:
+        if is_zip(stream):
+            sheets = workbook_rows(open_zip(stream), as_shown=True)[0]
+        else:
+            options = options.for_stream(stream)
+            sheets = {"": delimited_rows(options.document(options.lines(stream)), {})}
+    return {name: [cells for _, cells in rows] for name, rows in sheets.items() if rows}
 
 
 def frame_sheet(frame: Any) -> Sheet:
