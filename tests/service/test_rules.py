@@ -1,17 +1,25 @@
-"""Whatever is done to a case, in whatever order, each judgement stays with what was judged."""
+"""Three rules that hold whatever is done to a case, in whatever order.
+
+A judgement belongs to what was judged. The same material opens the same case. What is exported is
+what was shown.
+"""
 
 import io
 import json
 from typing import get_args
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+import rumorcore
 from rumorcore.core import Cascade, Claim, Evidence
 from rumorcore.core.review import Rating, ReviewedBearing, Stance
 from rumorcore.desk import Desk, edits
+from rumorcore.exports.claim_review import claim_review
 from rumorcore.service import cases
+from tests.support.cases import upload
 
 SOURCE = "The bridge has collapsed."
 WORDINGS = st.sampled_from([SOURCE, "The bridge has not collapsed.", "The ferry has sunk."])
@@ -118,6 +126,29 @@ class WorkOnACase(RuleBasedStateMachine):
         assert cases.import_desk(self.desk, [exported]) == (1, [])
         self.saved = cases.open_case(self.desk, before)
         assert self.case == before and len(self.desk.recent()) == 1
+
+    @rule()
+    def delete_and_restore(self):
+        self.desk.delete(self.saved.key)
+        assert list(cases.export_desk(self.desk)) == []
+        self.desk.restore(self.saved.key)
+        assert self.desk.load(self.saved.key) == self.saved
+
+    @rule()
+    def download_the_case_and_open_it(self):
+        (downloaded,) = rumorcore.read(upload(self.case.to_json()))
+        assert cases.open_case(self.desk, downloaded) == self.saved
+
+    @precondition(lambda self: self.ratings)
+    @rule()
+    def export_the_rating(self):
+        if (rating := self.ratings.get(self.case.wording)) is None:
+            with pytest.raises(rumorcore.RumorcoreError, match="has none"):
+                claim_review(self.case)
+            return
+        markup = json.loads(claim_review(self.case))
+        assert markup["claimReviewed"] == self.case.wording
+        assert markup["reviewRating"]["alternateName"].lower() == rating.replace("-", " ")
 
     @invariant()
     def only_what_was_judged_has_a_judgement(self):
