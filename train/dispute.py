@@ -23,7 +23,7 @@ from train.stance_reader.fit import fit
 from train.stance_reader.measure import held_out
 
 MOST_TRUE, MOST_UNDEBUNKED = 0.12, 0.1
-MOST_THREADS = {"pheme": 700, "twitter-threads": 700, "covid-threads": 400, WEIBO: 160}
+MOST_THREADS = {"pheme": 500, "twitter-threads": 500, "covid-threads": 300, WEIBO: 100}
 """Drawn at random, because reading closely is slow."""
 CANDIDATES = [
     DisputeRule(least_weight=weight / 10, least_share=share / 100)

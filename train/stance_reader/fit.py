@@ -37,7 +37,7 @@ _PLAIN_COLUMNS = 42
 _MOST_READ = {
     True: {data.WRITTEN: 2_000, data.IN_CONTEXT: 900, data.REAL: 900, data.RUMOUREVAL: 800}
     | {data.BELIEF: 500},
-    False: {data.WRITTEN_OTHER: 2_000, data.CHINESE: 900, data.WRITTEN: 500, data.IN_CONTEXT: 300},
+    False: {data.WRITTEN_OTHER: 2_000, data.CHINESE: 900, data.WRITTEN: 250},
 }
 
 
