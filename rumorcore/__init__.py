@@ -11,6 +11,7 @@ if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.exports.graphml import graphml as graphml
     from rumorcore.exports.report import report as report
     from rumorcore.exports.viz.notebook import show as show
+    from rumorcore.service.cases import claims_to_check as claims_to_check
     from rumorcore.service.evidence import find_evidence as find_evidence
     from rumorcore.service.files import read as read
     from rumorcore.service.stories import group_stories as group_stories
@@ -30,6 +31,7 @@ _HOMES = {
     "Claim": "core",
     "Prediction": "core",
     "RumorcoreError": "core.errors",
+    "claims_to_check": "service.cases",
     "Predictor": "verify.predictor",
     "find_evidence": "service.evidence",
     "RemovePost": "verify.threads.what_if",

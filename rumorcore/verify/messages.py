@@ -40,6 +40,9 @@ def claims_to_check(case: Case) -> list[Claim]:
     """What gets a verdict: each ticked claim of a post, or else the case's one claim.
 
     A post of several claims is never judged as one, so with none ticked this is empty.
+
+    Args:
+        case: A claim or a post, or a thread, whose source post is split.
     """
     whole = case.to_claim()
     if not (claims := claims_of(case)):
