@@ -8,11 +8,12 @@ if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.core import Claim as Claim
     from rumorcore.core import Prediction as Prediction
     from rumorcore.core.errors import RumorcoreError as RumorcoreError
-    from rumorcore.exports.graphml import graphml as graphml
-    from rumorcore.exports.report import report as report
     from rumorcore.exports.viz.notebook import show as show
     from rumorcore.service.cases import claims_to_check as claims_to_check
+    from rumorcore.service.datasets import tables as tables
     from rumorcore.service.evidence import find_evidence as find_evidence
+    from rumorcore.service.exports import graphml as graphml
+    from rumorcore.service.exports import report as report
     from rumorcore.service.files import read as read
     from rumorcore.service.stories import group_stories as group_stories
     from rumorcore.training.api import train as train
@@ -42,8 +43,9 @@ _HOMES = {
     "group_stories": "service.stories",
     "train": "training.api",
     "show": "exports.viz.notebook",
-    "report": "exports.report",
-    "graphml": "exports.graphml",
+    "report": "service.exports",
+    "graphml": "service.exports",
+    "tables": "service.datasets",
 }
 __all__ = list(_HOMES)
 

@@ -1,33 +1,65 @@
-"""A prediction as `predict` writes it, in each format."""
+"""Predictions as `predict` writes them, in each format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
+from rumorcore.cli.console import progress, show
+from rumorcore.cli.masking import list_details
 from rumorcore.core import Prediction
 from rumorcore.core.text.terminal import escaped, printable
-from rumorcore.exports.tables import columns_of, csv_line, row_of
+from rumorcore.exports.files import csv_line
+from rumorcore.exports.pseudonyms import Pseudonyms
+from rumorcore.exports.tables import thread_row, verdict_columns
+from rumorcore.service import datasets
+from rumorcore.stories.story import THRESHOLD
+from rumorcore.stories.threads import Thread
 from rumorcore.verify.batch.streams import Outcome
 from rumorcore.verify.predictor import Predictor
 
 
 class Lines:
-    def __init__(self, style: str, predictor: Predictor) -> None:
-        self._style = style
-        self._columns = columns_of(predictor)
-        self.header = _one_line(csv_line(self._columns)) if style == "csv" else ""
+    """In JSON Lines and CSV a row is one line, by which a resumed run counts them."""
 
-    def of(self, outcome: Outcome, prediction: Prediction) -> str:
-        if self._style == "jsonl":
+    def __init__(self, style: str, predictor: Predictor) -> None:
+        self.style, self.predictor = style, predictor
+        classes = [*predictor.labels_for("cascade"), *predictor.labels_for("claim")]
+        self._columns = verdict_columns(classes, predictor.models)
+        self.header = csv_line(self._columns) if style == "csv" else ""
+
+    def of(self, thread: Thread, prediction: Prediction) -> str:
+        if self.style == "jsonl":
             return f"{escaped(prediction.to_json())}\n"
-        row = row_of(outcome)
-        if self._style == "csv":
-            return _one_line(csv_line(map(row.get, self._columns)))
-        title = " ".join(f"{row['id'] or row['kind']}: {row['text']}".split())
+        if self.style == "csv":
+            return csv_line(map(thread_row(thread, prediction).get, self._columns))
+        title = " ".join(f"{thread.case.id or thread.case.kind}: {thread.case.text}".split())
         return printable("\n".join([title[:160], *table_lines(prediction, "  "), "", ""]))
 
 
-def _one_line(row: str) -> str:
-    """A resumed run counts rows by their lines."""
-    return printable(row.rstrip("\r\n")).replace("\n", " ") + "\n"
+def whole_files(
+    outcomes: Sequence[Outcome],
+    lines: Lines,
+    out: Path | None,
+    tables: bool,
+    choices: Mapping[str, bool] | None,
+    settings: Mapping[str, Any],
+) -> dict[Path, bytes]:
+    """What to write of a finished run. With no `out`, it is shown."""
+    cases, results = zip(*outcomes, strict=True)
+    with progress("Grouping") as shown:
+        stories = datasets.stories_of(cases, results, lines.predictor, shown) if tables else ()
+    mask = None if choices is None else Pseudonyms(cases, choices)
+    data = datasets.dataset(cases, results, stories, mask)
+    if mask:
+        list_details(mask.details)
+    if out and tables:
+        made = datasets.tables_in(data, lines.predictor, {**settings, "story threshold": THRESHOLD})
+        return datasets.table_files(made, out, lines.style)
+    rows = zip(data.threads, data.results, strict=True)
+    text = lines.header + "".join(lines.of(*row) for row in rows)
+    if not out:
+        show(text, end="")
+    return {out: text.encode()} if out else {}
 
 
 def table_lines(prediction: Prediction, indent: str) -> Iterator[str]:

@@ -1,18 +1,18 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Option
 
-from rumorcore.cli import options
+from rumorcore.cli import masking, options
 from rumorcore.cli.console import say
 from rumorcore.cli.reading import Reading, options_of
-from rumorcore.core import Cascade, Case, Review
-from rumorcore.core.errors import OutputError
-from rumorcore.core.outputs import check_output, write_file
+from rumorcore.core import Cascade
+from rumorcore.core.outputs import guard_outputs, write_file
+from rumorcore.desk.edits import review_of, with_review
 from rumorcore.service.cases import one_case
 
-_LISTED_NAMES = 30
+_GRAPHS: tuple[Literal["posts", "users"], ...] = ("posts", "users")
 
 
 def report(
@@ -22,17 +22,13 @@ def report(
     case_id: Annotated[
         str | None, Option("--id", help="Which case, where the file holds several.")
     ] = None,
-    pseudonyms: Annotated[
-        bool, Option("--pseudonyms", help="Replace account names, in mentions and links too.")
+    appendix: Annotated[
+        bool, Option("--appendix", help="Add the models' reading, every post and the evidence.")
     ] = False,
-    mask: Annotated[
-        list[str] | None,
-        Option(metavar="WORDS", help="Give these words a pseudonym too; repeat for several."),
-    ] = None,
-    keep: Annotated[
-        list[str] | None,
-        Option(metavar="WORDS", help="Leave these words as they are, in running text."),
-    ] = None,
+    organisation: Annotated[str, Option(help="Who publishes the finding.")] = "",
+    pseudonyms: masking.Switch = False,
+    mask: masking.Mask = None,
+    keep: masking.Keep = None,
     claim_review: Annotated[
         Path | None,
         Option(metavar="FILE.json", help="Also write a rated case as schema.org ClaimReview."),
@@ -40,6 +36,7 @@ def report(
     graphml: Annotated[
         Path | None, Option(metavar="DIR", help="Also write a cascade's two graphs here.")
     ] = None,
+    overwrite: options.Overwrite = False,
     models: options.Models = None,
     nli_model: options.NliModel = None,
     device: options.Device = "auto",
@@ -49,69 +46,42 @@ def report(
 ) -> None:
     """Write one self-contained HTML page about a thread, a claim or both.
 
-    Its first page is the review that the case holds: the rating, conclusion and quotations.
+    A reviewed case gives its finding and sources. Any other gives the models' reading.
 
     Example: rumorcore report case.json --out report.html --claim-review markup.json
     """
-    graph_files = {name: graphml / f"{name}.graphml" for name in ("posts", "users") if graphml}
-    _check_outputs([out, *filter(None, [claim_review]), *graph_files.values()], files)
+    graph_files = {name: graphml / f"{name}.graphml" for name in _GRAPHS if graphml}
+    inputs = [*files, *(models or ()), nli_model]
+    guard_outputs([out, claim_review, *graph_files.values()], inputs, overwrite=overwrite)
     reading = Reading(files, options_of(columns, encoding, date_order))
     case = one_case(given := list(reading.cases), case_id)
     reading.summarise()
     for note in [] if case in given else case.notes:
         say(note)
-    if choices := dict.fromkeys(mask or (), True) | dict.fromkeys(keep or (), False):
-        case, pseudonyms = _with_names(case, choices), True
+    if (choices := masking.choices_of(pseudonyms, mask, keep)) is not None:
+        case, pseudonyms = with_review(case, names=review_of(case).names | choices), True
+    if organisation:
+        case = with_review(case, organisation=organisation)
 
-    from rumorcore.exports import claim_review as markup
-    from rumorcore.exports import graphml as graphs
-    from rumorcore.exports import report as pages
+    from rumorcore.exports.claim_review import advice_on
+    from rumorcore.exports.pseudonyms import Pseudonyms
+    from rumorcore.service import exports
     from rumorcore.verify.predictor import Predictor
 
-    case, written = pages.with_conclusion(case, conclusion), {}
+    case, written = exports.with_conclusion(case, conclusion), {}
     if claim_review:  # first, since a case with no rating is refused
-        written[claim_review] = markup.claim_review(case, pseudonyms=pseudonyms)
+        written[claim_review] = exports.claim_review(case, pseudonyms=pseudonyms)
     predictor = Predictor(models, device=device, nli_model=nli_model)
-    written[out] = pages.report(case, predictor, pseudonyms=pseudonyms)
+    written[out] = exports.report(case, predictor, pseudonyms=pseudonyms, appendix=appendix)
     if graphml and isinstance(case, Cascade):
         prediction = predictor.predict(case)
-        for graph in graphs.GRAPHS:
-            text = graphs.graphml(case, prediction, graph=graph, pseudonyms=pseudonyms)
-            written[graph_files[graph]] = text
+        for graph, path in graph_files.items():
+            written[path] = exports.graphml(case, prediction, graph=graph, pseudonyms=pseudonyms)
     for path, text in written.items():
-        write_file(path, text, files)
+        write_file(path, text, overwrite=overwrite)
         say(f"Wrote {path}.")
-    if claim_review and not (case.review and case.review.url):
-        say("Search engines need the address of your published check: add `url` to the review.")
+    for advice in advice_on(case) if claim_review else ():
+        say(advice)
     if pseudonyms:
-        _list_names(case)
+        masking.list_details(Pseudonyms([case]).details)
     raise typer.Exit(1 if reading.failures else 0)
-
-
-def _check_outputs(paths: list[Path], files: list[str]) -> None:
-    for path in paths:
-        check_output(path, files)
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise OutputError("Two outputs have the same name. Give each a name of its own.")
-
-
-def _with_names(case: Case, choices: dict[str, bool]) -> Case:
-    review = case.review or Review()
-    return case.replace(review=review.model_copy(update={"names": review.names | choices}))
-
-
-def _list_names(case: Case) -> None:
-    from rumorcore.exports.pseudonyms import names_in_text
-
-    names = names_in_text(case)
-    headings = {
-        True: "Replaced in running text, in square brackets (--keep WORDS leaves one)",
-        False: "Left as written, though they may name an account (--mask WORDS replaces one)",
-    }
-    for replaced, heading in headings.items():
-        if listed := [name for name in names if name.replaced == replaced]:
-            say(f"{heading}:")
-            for name in listed[:_LISTED_NAMES]:
-                say(f"  {name.written}: “{name.context}”")
-            if rest := [name.written for name in listed[_LISTED_NAMES:]]:
-                say(f"  Also: {', '.join(rest)}")

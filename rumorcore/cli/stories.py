@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Option
 
-from rumorcore.cli import options
+from rumorcore.cli import masking, options
 from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import Reading, options_of
 from rumorcore.core.errors import InputError
@@ -31,6 +31,9 @@ def stories(
         Path | None, Option(help="Write the graph of stories and accounts here, for Gephi.")
     ] = None,
     overwrite: options.Overwrite = False,
+    pseudonyms: masking.Switch = False,
+    mask: masking.Mask = None,
+    keep: masking.Keep = None,
     sort: Annotated[Order, Option(help="What comes first.")] = "size",
     threshold: Annotated[
         float, Option(help="From 0.2 for few, broad stories to 0.8 for many narrow ones.")
@@ -55,6 +58,8 @@ def stories(
     cases = list(reading.cases)
     reading.summarise()
 
+    from rumorcore.exports.pseudonyms import Pseudonyms
+    from rumorcore.service.datasets import dataset
     from rumorcore.service.stories import group_stories
     from rumorcore.verify.predictor import Predictor
 
@@ -67,6 +72,10 @@ def stories(
             predictor=Predictor(device=device),
             progress=shown,
         )
+    if (choices := masking.choices_of(pseudonyms, mask, keep)) is not None:
+        masked = Pseudonyms(cases, choices)
+        found[:] = dataset(cases, None, found, masked).stories
+        masking.list_details(masked.details)
     if out:
         write_file(out, _content(found, chosen), overwrite=overwrite)
     else:
@@ -78,16 +87,13 @@ def stories(
 
 
 def _content(found: "Stories", style: str) -> str | bytes:
-    from rumorcore.exports.workbook import workbook
+    from rumorcore.exports.files import as_xlsx
 
-    if style != "xlsx":
-        return _text(found, style)
-    rows = found.rows()
-    return workbook("Stories", list(rows[0]), rows)
+    return as_xlsx({"Stories": found.table()}) if style == "xlsx" else _text(found, style)
 
 
 def _text(found: "Stories", style: str) -> str:
-    from rumorcore.exports.tables import csv_line
+    from rumorcore.exports.files import csv_line
 
     if style == "jsonl":
         return "".join(f"{escaped(story.to_json())}\n" for story in found)

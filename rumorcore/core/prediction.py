@@ -104,5 +104,10 @@ class Prediction(Result):
     def confidence(self) -> float:
         return self.probabilities[self.label]
 
+    @property
+    def verdict(self) -> str:
+        """`label`, or "cannot tell" where the headline declines to name one."""
+        return "cannot tell" if self.abstains else self.label
+
     def to_json(self) -> str:
         return self.model_dump_json(exclude_none=True)

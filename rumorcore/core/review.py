@@ -83,6 +83,8 @@ class Review(Record):
     rating: Annotated[Rating | None, BeforeValidator(_hyphenated)] = None
     conclusion: Text = ""
     author: OptionalText = None
+    organisation: OptionalText = None
+    """Who publishes the finding."""
     date: Day = None
     stances: dict[str, Stance] = Field(default_factory=dict)
     """By post id."""

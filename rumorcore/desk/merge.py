@@ -10,6 +10,7 @@ from rumorcore.desk.edits import review_of
 from rumorcore.desk.items import Collection, Item
 
 _ABSENT = object()
+_SIGNED = {"author", "organisation", "names"}
 
 
 class OverlapError(Exception):
@@ -34,7 +35,7 @@ def merged(base: Item, mine: Item, theirs: Item) -> Item:
         # The side that changed a judgement knows more about it, such as the passage that it lost.
         kept.append(next((own for own in copies if own != before.get(slot)), copies[0]))
     reviews = [review_of(side) for side in sides]
-    signed = _merged(*({"author": own.author, "names": own.names} for own in reviews))
+    signed = _merged(*(own.model_dump(include=_SIGNED) for own in reviews))
     latest = max(filter(None, (own.date for own in reviews[1:])), default=None)
     changed_by = reviews[1 if reviews[1] != reviews[0] else 2].changed_by
     review = Review(**signed, date=latest, changed_by=changed_by)

@@ -1,14 +1,18 @@
 """What a report's first page says, and the same as a summary to copy."""
 
 import datetime
-import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rumorcore.core import Cascade, Case, Evidence, Post, Prediction, Quote, Review
+from rumorcore.core.text.wording import rating_words, shortened
+from rumorcore.evidence.origins import OWN_PAGE
 from rumorcore.ingest.articles import publisher_of, web_link
 from rumorcore.ingest.articles.article import SENTENCE_END
 from rumorcore.verify.threads.replies import links_in, strongest
+
+Checks = Sequence[tuple[str, Prediction]]
+"""Each claim that was checked against the evidence, with its verdict."""
 
 _EXCERPT_CHARACTERS = 500
 _MACHINE_QUOTES = 3
@@ -36,6 +40,8 @@ class Finding:
     date: str
     as_of: str | None
     quotations: list[Quotation]
+    consulted: list[Quotation]
+    """The sources of the other passages, without their text."""
     machine_chose: bool
     """The quotations are the models' choice, for want of a person's."""
 
@@ -47,9 +53,9 @@ class Finding:
     def rating(self) -> str | None:
         return rating_words(self.review.rating) if self.review.rating else None
 
-
-def rating_words(rating: str) -> str:
-    return rating.replace("-", " ").capitalize()
+    @property
+    def signature(self) -> str:
+        return ", ".join(filter(None, [self.review.author, self.review.organisation]))
 
 
 def day_in_words(day: datetime.date) -> str:
@@ -64,12 +70,14 @@ def date_of(piece: Evidence) -> str:
         return piece.date or "undated"
 
 
-def finding_of(case: Case, prediction: Prediction | None = None) -> Finding:
+def finding_of(case: Case, checks: Checks = (), thread: Prediction | None = None) -> Finding:
     review = case.review or Review()
-    quotations = [found for quote in review.quotes if (found := _quotation(case, quote))]
+    quotations = [
+        _quotation(case, own) for own in review.quotes if own.post or own.passage is not None
+    ]
     machine_chose = not quotations and not review.has_finding
-    if machine_chose and prediction:
-        quotations = list(_machines_choice(case, prediction))
+    if machine_chose:
+        quotations = list(_machines_choice(case, checks, thread))
     day = review.date if review.has_finding else None
     return Finding(
         claim=_claim(case),
@@ -77,11 +85,12 @@ def finding_of(case: Case, prediction: Prediction | None = None) -> Finding:
         date=day_in_words(day or datetime.date.today()),
         as_of=day_in_words(case.as_of) if case.as_of else None,
         quotations=quotations,
+        consulted=_consulted(case, review),
         machine_chose=machine_chose,
     )
 
 
-def summary_of(finding: Finding, prediction: Prediction | None = None) -> str:
+def summary_of(finding: Finding, checks: Checks = (), thread: Prediction | None = None) -> str:
     """The reviewer's finding as plain prose, with none of the models' doubts.
 
     With no finding it is the models' reading, and says so.
@@ -89,14 +98,14 @@ def summary_of(finding: Finding, prediction: Prediction | None = None) -> str:
     claim = _closing_quote(finding.claim.text)
     if not finding.is_reviewed:
         opening = f"This is an unreviewed machine reading, made on {finding.date}, of: {claim}"
-        return "\n\n".join([opening, *(_readings(prediction) if prediction else ())])
+        return "\n\n".join([opening, *_readings(checks, thread)])
     review, speaker = finding.review, finding.claim.source
     opening = f"We checked {f'a claim by {speaker}' if speaker else 'this claim'}: {claim}"
     if review.rating:
         rated = _RATED.get(review.rating) or f"as {rating_words(review.rating).lower()}"
         opening += f" We rate it {rated}{f', as of {finding.as_of}' if finding.as_of else ''}."
-    sources = dict.fromkeys(map(_citation, finding.quotations))
-    signature = f"Checked by {review.author} on" if review.author else "Checked on"
+    sources = dict.fromkeys(map(_citation, [*finding.quotations, *finding.consulted]))
+    signature = f"Checked by {finding.signature} on" if finding.signature else "Checked on"
     paragraphs = [
         opening,
         review.conclusion.strip(),
@@ -112,15 +121,17 @@ def _closing_quote(text: str) -> str:
     return f"“{text}”" if SENTENCE_END.search(text) else f"“{text}”."
 
 
-def _readings(prediction: Prediction) -> Iterator[str]:
-    if prediction.claim:
-        yield from _readings(prediction.claim)
-    if prediction.dispute:
-        yield f"The replies: {prediction.dispute.headline}. {prediction.dispute.record}"
-    basis = "The evidence" if prediction.kind == "claim" else "The thread models"
-    is_a_lead = not (prediction.conclusive or prediction.abstains)
-    caveat = " This is not conclusive." if is_a_lead else ""
-    yield f"{basis}: {prediction.headline}.{caveat} {prediction.record}"
+def _readings(checks: Checks, thread: Prediction | None) -> Iterator[str]:
+    for wording, check in checks:
+        yield _reading(f"The evidence on “{wording}”" if len(checks) > 1 else "The evidence", check)
+    if thread and thread.dispute:
+        yield f"The replies: {thread.dispute.headline}. {thread.dispute.record}"
+        yield _reading("The thread models", thread)
+
+
+def _reading(basis: str, prediction: Prediction) -> str:
+    caveat = "" if prediction.conclusive or prediction.abstains else " This is not conclusive."
+    return f"{basis}: {prediction.headline}.{caveat} {prediction.record}"
 
 
 def _citation(quotation: Quotation) -> str:
@@ -129,15 +140,9 @@ def _citation(quotation: Quotation) -> str:
     return f"{named}: {quotation.link}" if quotation.link else named
 
 
-def _shortened(text: str, most: int) -> str:
-    if len(text) <= most:
-        return text.strip()
-    return f"{textwrap.wrap(text[: 2 * most], most)[0]} …"
-
-
 def _claim(case: Case) -> Quotation:
-    """A claim is whole. A long source post is cut, since the appendix has it."""
-    text = (case.claim or "").strip() or _shortened(case.text, _EXCERPT_CHARACTERS)
+    """A claim is whole. A long source post is cut."""
+    text = (case.claim or "").strip() or shortened(case.text, _EXCERPT_CHARACTERS)
     if not isinstance(case, Cascade):
         return Quotation(text, case.speaker or "", "")
     post = _of_post(case, case.source, text)
@@ -152,26 +157,33 @@ def _claim(case: Case) -> Quotation:
     )
 
 
-def _quotation(case: Case, quote: Quote) -> Quotation | None:
-    """None if what it quotes has left the case."""
+def _quotation(case: Case, quote: Quote) -> Quotation:
     if quote.passage is not None:
-        if not 0 <= quote.passage < len(case.evidence):
-            return None
         piece = case.evidence[quote.passage]
-        text = quote.text or _shortened(piece.text, _EXCERPT_CHARACTERS)
+        text = quote.text or shortened(piece.text.strip(), _EXCERPT_CHARACTERS)
         note = _note_if_absent(quote.text, f"{piece.title or ''}\n{piece.text}")
         return _of_passage(piece, quote.passage, text, note)
-    if not isinstance(case, Cascade):
-        return None
-    for post in case.posts:
-        if post.id == quote.post and not post.missing:
-            note = _note_if_absent(quote.text, f"{post.full_text}\n{post.community_note or ''}")
-            return _of_post(case, post, quote.text or post.text or post.full_text, note)
-    return None
+    assert isinstance(case, Cascade) and quote.post
+    post = case.post(quote.post)
+    note = _note_if_absent(quote.text, f"{post.full_text}\n{post.community_note or ''}")
+    return _of_post(case, post, quote.text or post.text or post.full_text, note)
+
+
+def _consulted(case: Case, review: Review) -> list[Quotation]:
+    """Not what the reviewer found irrelevant, the rumor's own page, or an unpublished check."""
+    left_out = {quote.passage for quote in review.quotes}
+    left_out |= {at for at, bearing in review.bearings.items() if bearing == "neither"}
+    sources = (
+        _of_passage(piece, at, "", "")
+        for at, piece in enumerate(case.evidence)
+        if piece.in_use and at not in left_out and piece.found_by != OWN_PAGE
+        if web_link(piece.url) or (piece.publisher and piece.found_by != "desk")
+    )
+    return list(dict.fromkeys(sources))
 
 
 def _note_if_absent(quoted: str, whole: str) -> str:
-    """A passage can be edited after it was quoted."""
+    """A case file can quote any words."""
     is_there = "".join(quoted.split()) in "".join(whole.split())
     return "" if is_there else "these words are not in the text kept with the case"
 
@@ -194,9 +206,9 @@ def _of_post(cascade: Cascade, post: Post, text: str, note: str = "") -> Quotati
     )
 
 
-def _machines_choice(case: Case, prediction: Prediction) -> Iterator[Quotation]:
+def _machines_choice(case: Case, checks: Checks, thread: Prediction | None) -> Iterator[Quotation]:
     """The deciding sentences, with the surest of each side first; or else the surest denials."""
-    passages = (prediction.claim or prediction).passages or []
+    passages = (checks[0][1].passages or []) if len(checks) == 1 else []
     sides = [
         sorted(
             (found for found in passages if found.bearing == bearing),
@@ -209,7 +221,7 @@ def _machines_choice(case: Case, prediction: Prediction) -> Iterator[Quotation]:
     for found in deciding[:_MACHINE_QUOTES]:
         note = f"{'corrected to' if found.basis == 'review' else 'read as'}: {found.bearing} it"
         yield _of_passage(case.evidence[found.index], found.index, found.sentence, note)
-    if isinstance(case, Cascade):
-        for post in strongest(case, prediction, "deny", max(0, _MACHINE_QUOTES - len(deciding))):
-            text = _shortened(post.full_text, _EXCERPT_CHARACTERS)
+    if isinstance(case, Cascade) and thread:
+        for post in strongest(case, thread, "deny", max(0, _MACHINE_QUOTES - len(deciding))):
+            text = shortened(post.full_text, _EXCERPT_CHARACTERS)
             yield _of_post(case, post, text, "read as: denies it")

@@ -1,46 +1,18 @@
 """The reply tree and the user graph as GraphML, for Gephi."""
 
 from collections import Counter, defaultdict
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, get_args
 
 import networkx
 
-from rumorcore.core import Cascade, Prediction
-from rumorcore.core.errors import InputError
+from rumorcore.core import Cascade
+from rumorcore.core.review import Stance
 from rumorcore.core.text.xml import graphml_text, xml_attributes, xml_safe
-from rumorcore.exports.pseudonyms import Pseudonyms
-from rumorcore.exports.viz.networks import ties_of
-
-Graph = Literal["posts", "users"]
-GRAPHS: tuple[Graph, ...] = ("posts", "users")
+from rumorcore.exports.viz.networks.accounts import stances_taken
 
 
-def graphml(
-    cascade: Cascade,
-    prediction: Prediction | None = None,
-    *,
-    graph: Graph = "posts",
-    pseudonyms: bool = False,
-) -> str:
-    """A thread's graph, as the text of a GraphML file.
-
-    Edges run from a reply to its parent, or from an account to one it answers or follows.
-
-    Args:
-        cascade: The thread.
-        prediction: If given, each reply carries its stance.
-        graph: "posts" or "users".
-        pseudonyms: Whether accounts are replaced, in mentions and links too.
-    """
-    if graph not in GRAPHS:
-        raise InputError(f"There is no graph '{graph}'. Choose posts or users.")
-    mask = Pseudonyms(cascade if pseudonyms else None)
-    stances = (mask.prediction(prediction).stances if prediction else None) or {}
-    cascade = mask.case(cascade)
-    return graphml_text(_posts(cascade, stances) if graph == "posts" else _users(cascade))
-
-
-def _posts(cascade: Cascade, stances: dict[str, str]) -> networkx.DiGraph:
+def reply_graph(cascade: Cascade, stances: Mapping[str, str]) -> str:
     graph, names = networkx.DiGraph(), cascade.account_names()
     for post, depth in zip(cascade.posts, cascade.depths(), strict=True):
         attributes = xml_attributes(
@@ -56,21 +28,27 @@ def _posts(cascade: Cascade, stances: dict[str, str]) -> networkx.DiGraph:
         graph.add_node(xml_safe(post.id), **attributes)
         if post.parent:
             graph.add_edge(xml_safe(post.id), xml_safe(post.parent))
-    return graph
+    return graphml_text(graph)
 
 
-def _users(cascade: Cascade) -> networkx.DiGraph:
+def account_graph(cascade: Cascade, stances: Mapping[str, str], ties: Mapping[Any, int]) -> str:
+    """`ties` counts each (account, other, kind). A replier has the stance that the app draws."""
     graph, profiles = networkx.DiGraph(), {user.id: user for user in cascade.users}
     written = Counter(post.user for post in cascade.posts)
+    replies = Counter((post.user, stances[post.id]) for post in cascade.posts if post.id in stances)
+    taken = stances_taken(cascade, stances)
     counts = {"followers", "following", "verified"}
     for user, name in cascade.account_names().items():
         profile = profiles[user].model_dump(include=counts) if user in profiles else {}
+        if any((user, stance) in replies for stance in get_args(Stance)):
+            profile["stance"] = taken[user]
+            profile |= {stance: replies[user, stance] for stance in get_args(Stance)}
         graph.add_node(
             xml_safe(user), **xml_attributes(label=name, posts_here=written[user], **profile)
         )
     pairs: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
-    for (user, other, kind), count in ties_of(cascade).items():
+    for (user, other, kind), count in ties.items():
         pairs[xml_safe(user), xml_safe(other)][kind] = count
     for pair, kinds in pairs.items():
         graph.add_edge(*pair, weight=sum(kinds.values()), **kinds)
-    return graph
+    return graphml_text(graph)

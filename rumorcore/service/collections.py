@@ -83,3 +83,16 @@ def with_label_file(collection: Collection, upload: Upload) -> tuple[Collection,
 def without_label_file(collection: Collection, name: str) -> Collection:
     files = {own: given for own, given in label_files(collection).items() if own != name}
     return edited(collection, label_files=files)
+
+
+def masking_of(collection: Collection) -> dict[str, bool] | None:
+    """None while downloads have real names. Else the words that were restored or masked by hand."""
+    return collection.edits.get("masking", {}) if collection.edits.get("pseudonyms") else None
+
+
+def with_pseudonyms(collection: Collection, wanted: bool) -> Collection:
+    return edited(collection, pseudonyms=wanted)
+
+
+def with_masking(collection: Collection, words: str, masked: bool) -> Collection:
+    return edited(collection, masking=collection.edits.get("masking", {}) | {words: masked})

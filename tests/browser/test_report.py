@@ -4,7 +4,7 @@ import pypdfium2
 import pytest
 
 import rumorcore
-from rumorcore.exports.finding import finding_of, summary_of
+from rumorcore.service import exports
 from tests.support.reviews import CONCLUSION, QUOTED, reviewed_claim, reviewed_thread
 
 
@@ -16,7 +16,7 @@ from tests.support.reviews import CONCLUSION, QUOTED, reviewed_claim, reviewed_t
 def test_the_first_printed_page_is_the_finding_alone(browser, predictor, case, quoted):
     with browser.new_context() as context:
         page = context.new_page()
-        page.set_content(rumorcore.report(case, predictor))
+        page.set_content(rumorcore.report(case, predictor, appendix=True))
         printed = pypdfium2.PdfDocument(page.pdf(format="A4"))
     first, second, *_ = (" ".join(s.get_textpage().get_text_range().split()) for s in printed)
     for words in (case.text, "False", CONCLUSION, "Demo Checker", "2 March 2026", quoted):
@@ -28,19 +28,23 @@ def test_the_app_gives_the_same_report_summary_and_markup(visit):
     visitor = visit("cascade")
     visitor.upload("case.json", reviewed_thread().to_json())
     visitor.press("Your finding", "tab")
-    visitor.page.get_by_text("Replace account names with pseudonyms").click()
+    visitor.page.get_by_text("Use pseudonyms in every download").click()
     visitor.settle()
     visitor.page.get_by_test_id("stCheckbox").get_by_text("police", exact=True).click()
+    visitor.settle()
+    assert "Appendix" not in visitor.download("Download the report")
+    assert "demo_" not in visitor.download("Download the case")
+    visitor.page.get_by_text("Add the working appendix").click()
     visitor.settle()
     report = visitor.download("Download the report")
     assert "The [account-4] are there" in report and "demo_" not in report
 
-    visitor.page.get_by_text("Replace account names with pseudonyms").click()
+    visitor.page.get_by_text("Use pseudonyms in every download").click()
     visitor.settle()
     visitor.page.get_by_text("Summary to copy").click()
-    summary = summary_of(finding_of(reviewed_thread()))
+    summary = exports.summary(reviewed_thread())
     assert visitor.page.get_by_test_id("stCode").locator("code").text_content() == summary
-    visitor.page.get_by_text("Markup for search engines").click()
+    visitor.page.get_by_text("ClaimReview markup").click()
     visitor.page.get_by_role("textbox", name="The address of your published check").fill(
         "https://checks.example/2"
     )

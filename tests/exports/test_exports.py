@@ -12,7 +12,8 @@ def test_a_report_keeps_users_text_as_text(predictor):
         {"id": "2", "parent": "</script>", "text": "ok", "url": "https://social.example/2"},
     ]
     page = BeautifulSoup(
-        rumorcore.report(Cascade(posts=posts), predictor, conclusion=HOSTILE), "html.parser"
+        rumorcore.report(Cascade(posts=posts), predictor, conclusion=HOSTILE, appendix=True),
+        "html.parser",
     )
     assert (
         page.select_one("#conclusion").text
@@ -66,6 +67,22 @@ def test_graphml_opens_with_every_post_and_tie(predictor):
     assert posts.nodes["1"]["text"] == HOSTILE and "stance" in posts.nodes["1"]
     users = networkx.parse_graphml(rumorcore.graphml(cascade, graph="users"))
     assert users.edges["demo_1", "demo_0"] == {"weight": 2, "follow": 1, "reply": 1}
+
+
+def test_the_account_graph_has_stances_and_the_same_ties_under_pseudonyms(predictor):
+    texts = ["The bridge fell", "No", "Really, @demo_1?", "ok", "ok", "ok", "Is it?"]
+    stances = {"1": "deny", "2": "query", "6": "query"}
+    cascade = tree([0] * 6, texts, review={"stances": stances})
+    real, masked = (
+        networkx.parse_graphml(
+            rumorcore.graphml(cascade, predictor.predict(cascade), graph="users", pseudonyms=own)
+        )
+        for own in (False, True)
+    )
+    for node in (real.nodes["demo_1"], masked.nodes["account-2"]):
+        assert (node["stance"], node["deny"], node["query"]) == ("deny", 1, 1)
+    assert masked.edges["account-3", "account-2"] == {"weight": 1, "mention": 1}
+    assert len(masked.edges) == len(real.edges)
 
 
 def test_a_notebook_shows_the_chart_and_the_tree(predictor, bridge):

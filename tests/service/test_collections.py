@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from rumorcore.desk import Collection, Desk
-from rumorcore.exports.labels import COLUMNS, label_rows
-from rumorcore.exports.tables import csv_line
-from rumorcore.exports.workbook import workbook
+from rumorcore.exports.files import as_file
+from rumorcore.exports.labels import label_table
 from rumorcore.ingest import Options, Upload
 from rumorcore.service import cases, collections, loads
 from rumorcore.service.files import Intake
@@ -108,9 +107,8 @@ TestWorkOnACollection.settings = settings(max_examples=15, stateful_step_count=1
 def test_downloaded_labels_come_back_to_their_own_threads(ending, numbered):
     fresh = holding(table("a.csv", numbered), table("b.csv", numbered))
     labelled = collections.with_label(fresh, map(keys(fresh).get, TEXTS["a.csv"]), "false")
-    rows = label_rows([case for case in shown(labelled) if case.label])
-    as_csv = "".join(map(csv_line, [COLUMNS, *(row.values() for row in rows)])).encode()
-    content = as_csv if ending == "csv" else workbook("Labels", COLUMNS, rows)
+    rows = label_table(own for own in threads_of(shown(labelled)) if own.case.label)
+    content = as_file(rows, ending, "Labels")
     again, _ = collections.with_label_file(fresh, Upload(f"labels.{ending}", content))
     assert labels(again) == dict.fromkeys(TEXTS["a.csv"], "false")
 

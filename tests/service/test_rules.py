@@ -17,8 +17,8 @@ import rumorcore
 from rumorcore.core import Cascade, Claim, Evidence
 from rumorcore.core.review import Rating, ReviewedBearing, Stance
 from rumorcore.desk import Desk, edits
-from rumorcore.exports.claim_review import claim_review
 from rumorcore.service import cases
+from rumorcore.service.exports import claim_review
 from tests.support.cases import upload
 
 SOURCE = "The bridge has collapsed."

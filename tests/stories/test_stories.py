@@ -11,7 +11,6 @@ import rumorcore
 from rumorcore import Cascade, Claim, group_stories, read
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.library import Library
-from rumorcore.exports.workbook import workbook
 from rumorcore.ingest import Upload
 from rumorcore.stories.edits import Edits
 from rumorcore.stories.finder import StoryFinder
@@ -239,15 +238,3 @@ def test_the_command_gives_the_same_with_a_table_and_a_graph(cli, finder, tmp_pa
     assert openpyxl.load_workbook(book).active["B3"].value == "Fares are going up"
     for refused in (["--out", book], ["--out", few, "--overwrite"], ["--format", "xlsx"]):
         assert cli("stories", few, *refused).code == 2
-
-
-def test_a_workbook_keeps_ids_and_texts_whole():
-    rows = [
-        {"id": "540000000000000123", "text": "=1+1\nsecond line", "share": 0.5},
-        {"id": "007", "text": "🙂long " * 7_000},
-    ]
-    sheet = openpyxl.load_workbook(io.BytesIO(workbook("T", ["id", "text", "share"], rows))).active
-    _, first, second = sheet.values
-    assert first[:3] == ("540000000000000123", "=1+1\nsecond line", 0.5)
-    assert sheet["B2"].data_type == "s"
-    assert second[0] == "007" and "".join([second[1], *second[3:]]) == rows[1]["text"]

@@ -1,24 +1,25 @@
 """What a visitor takes away from a case. Each file is made when its button is clicked."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 from state.open_items import OpenCase
 
-import rumorcore
 from components import models
-from components.case.pseudonyms import pseudonyms_choice
 from components.download_button import download_button
 from components.fields import field
+from components.pseudonyms import SWITCH, masked_details
 from rumorcore.core import Case, Prediction
+from rumorcore.exports.claim_review import advice_on
 from rumorcore.exports.pseudonyms import Pseudonyms
 
 if TYPE_CHECKING:
-    from rumorcore.exports.graphml import Graph
     from rumorcore.verify.predictor import Predictor
 
-_GRAPH_TITLES: "dict[Graph, str]" = {"posts": "Reply tree", "users": "User graph"}
+_GRAPH_TITLES = {"posts": "Reply tree", "users": "User graph"}
 
 
 def downloads(
@@ -27,56 +28,74 @@ def downloads(
     """With no predictor, as for an unfinished case, only a review makes a report."""
     case, reviewed = opened.case, opened.review.has_finding
     with st.container():
-        pseudonyms = pseudonyms_choice(opened)
+        appendix = reviewed and st.toggle(
+            "Add the working appendix to the report",
+            key=f"appendix-{opened.key}",
+            persist_state="session",
+            help="The models' reading, every post and the evidence in full. Without it, the report "
+            "holds your finding and its sources, fit to publish.",
+        )
+        pseudonyms = _pseudonyms(opened)
+
+    def export(name: str, *arguments: Any, **options: Any) -> Callable[[], str]:
+        # The service loads torch, which an unfinished case's page need not wait for.
+        return lambda: getattr(import_module("rumorcore.service.exports"), name)(
+            case, *arguments, pseudonyms=pseudonyms, **options
+        )
+
     with st.container(horizontal=True):
         if predictor or reviewed:
-            make = partial(_report, case, predictor, pseudonyms)
-            download_button("Download the report", make, "report.html", type="primary")
-        download_button("Download the case", case.to_json, "case.json")
+            download_button(
+                "Download the report",
+                lambda: export("report", _reading(case, predictor), appendix=appendix)(),
+                "report.html",
+                type="primary",
+            )
+        download_button("Download the case", export("case_file"), "case.json")
         if case.kind == "cascade" and prediction and prediction.kind == "cascade":
             for graph, title in _GRAPH_TITLES.items():
-                make = partial(
-                    rumorcore.graphml, case, prediction, graph=graph, pseudonyms=pseudonyms
-                )
+                make = export("graphml", prediction, graph=graph)
                 download_button(f"{title} as GraphML", make, f"{graph}.graphml")
-    st.caption(
-        "The report opens offline and prints. The case opens here again whole, real names too."
-    )
+    whole = "as a copy under pseudonyms, which is no backup" if pseudonyms else "whole"
+    st.caption(f"The report opens offline and prints. The case opens here again {whole}.")
     if reviewed:
-        _summary(opened, pseudonyms)
+        place = st.expander("Summary to copy", key=f"summary-{opened.key}", on_change="rerun")
+        if place.open:
+            place.code(export("summary")(), language=None, wrap_lines=True)
     if opened.review.rating:
-        _markup(opened, pseudonyms)
+        _markup(opened, export("claim_review"))
 
 
-def _report(case: Case, predictor: "Predictor | None", pseudonyms: bool) -> str:
-    predictor = predictor or models.predictor()
-    if not predictor.models_for(case.kind):  # a thread, on the page of its claim
-        predictor = models.predictor(*models.predictor().models_for(case.kind), *predictor.models)
-    return rumorcore.report(case, predictor, pseudonyms=pseudonyms)
-
-
-def _summary(opened: OpenCase, pseudonyms: bool) -> None:
-    place = st.expander("Summary to copy", key=f"summary-{opened.key}", on_change="rerun")
-    if place.open:
-        from rumorcore.exports.finding import finding_of, summary_of
-
-        shown = Pseudonyms(opened.case if pseudonyms else None).case(opened.case)
-        place.code(summary_of(finding_of(shown)), language=None, wrap_lines=True)
-
-
-def _markup(opened: OpenCase, pseudonyms: bool) -> None:
-    from rumorcore.exports.claim_review import claim_review
-
-    with st.expander("Markup for search engines", key=f"markup-{opened.key}"):
-        field(
-            st.text_input,
-            "The address of your published check",
-            f"published-{opened.key}",
-            opened.review.url or "",
-            lambda url: opened.edit_review(url=url),
-            placeholder="https://",
-            help="Search engines need it. Put the file's text in a script of the type "
-            "application/ld+json on that page.",
+def _pseudonyms(opened: OpenCase) -> bool:
+    if wanted := st.toggle(SWITCH, key=f"pseudonyms-{opened.key}", persist_state="session"):
+        case = opened.case
+        masked_details(
+            opened.remembered(("masked", hash(case.to_json())), lambda: Pseudonyms([case]).details),
+            opened.key,
+            lambda words, masked: opened.edit_review(names=opened.review.names | {words: masked}),
         )
-        make = partial(claim_review, opened.case, pseudonyms=pseudonyms)
+    return wanted
+
+
+def _reading(case: Case, predictor: "Predictor | None") -> "Predictor":
+    """The page's models, and the default ones for a thread on the page of its claim."""
+    predictor = predictor or models.predictor()
+    if predictor.models_for(case.kind):
+        return predictor
+    return models.predictor(*models.predictor().models_for(case.kind), *predictor.models)
+
+
+def _markup(opened: OpenCase, make: Callable[[], str]) -> None:
+    def save(name: str, value: str) -> None:
+        opened.edit_review(**{name: value})
+
+    with st.expander("ClaimReview markup", key=f"markup-{opened.key}"):
+        st.caption("For the page of your check, in a script of the type application/ld+json.")
+        labels = {"url": "The address of your published check", "organisation": "Your organisation"}
+        for name, label in labels.items():
+            value = getattr(opened.review, name) or ""
+            field(st.text_input, label, f"{name}-{opened.key}", value, partial(save, name))
+        with st.container():
+            for advice in advice_on(opened.case):
+                st.warning(advice)
         download_button("Download ClaimReview", make, "claim-review.json")

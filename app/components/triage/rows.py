@@ -46,7 +46,7 @@ class Row:
     def verdict(self) -> str:
         if not self.prediction:
             return "(failed)"
-        return "cannot tell" if self.prediction.abstains else self.prediction.label
+        return self.prediction.verdict
 
     def mentions(self, words: Sequence[str]) -> bool:
         event = self.case.event if self.case else None

@@ -52,7 +52,7 @@ def tab(triage: Triage) -> None:
         columns=list(COLUMNS),
         choices=triage.label_choices,
     )
-    downloads.of_table(triage.predictor, kept)
+    downloads.of_table(triage, kept)
 
 
 def _for_selected(triage: Triage, selected: list[str]) -> None:

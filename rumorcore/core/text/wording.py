@@ -15,3 +15,8 @@ def shortened(text: str, most: int) -> str:
         return text
     space = text.rfind(" ", most * 2 // 3, most + 1)
     return text[: most if space < 0 else space].rstrip() + "…"
+
+
+def rating_words(rating: str) -> str:
+    """Such as "Mostly true"."""
+    return rating.replace("-", " ").capitalize()

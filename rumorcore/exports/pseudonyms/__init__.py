@@ -1,93 +1,128 @@
-"""Replaces accounts wherever a report or a graph would show them."""
+"""Copies of cases, predictions and stories that name no account."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from rumorcore.core import Attachment, Cascade, Case, Evidence, Post, Prediction, Review, User
-from rumorcore.exports.pseudonyms.texts import NameInText, TextMask
+from rumorcore.exports.pseudonyms.texts import LINK_REMOVED, Detail, TextMask
+from rumorcore.stories.story import Story, StoryPost
+from rumorcore.stories.threads import Thread, threads_of
 
-if TYPE_CHECKING:
-    from rumorcore.verify.threads.explanation import Weighting
+__all__ = ["Detail", "Pseudonyms"]
 
-__all__ = ["NameInText", "Pseudonyms", "names_in_text"]
-
-C = TypeVar("C", bound=Case)
 V = TypeVar("V")
 
 
-def names_in_text(case: Case) -> list[NameInText]:
-    """The accounts' names in a case's running text: those replaced, and the possible leftovers."""
-    mask = Pseudonyms(case)
-    mask.case(case)
-    return mask.names_in_text()
-
-
 class Pseudonyms:
-    """Accounts become account-1, account-2… and posts are renumbered. With no case, nothing is.
+    """Accounts become account-1, account-2… across all the cases, and ids are renumbered.
 
-    A name that may be an ordinary word stays, unless the `names` of the case's review say not.
+    Args:
+        cases: Everything that is exported together.
+        choices: Words as written, and whether to mask them. They overrule the reviews' `names`.
     """
 
-    def __init__(self, case: Case | None) -> None:
-        self._users: dict[str, str] = {}
-        self._posts: dict[str, str] = {}
-        self._mask: TextMask | None = None
-        if case is None:
+    def __init__(self, cases: Sequence[Case], choices: Mapping[str, bool] | None = None) -> None:
+        threads, chosen = threads_of(cases), {}
+        self._aliases: dict[str, str] = {}
+        for thread in threads:
+            chosen |= thread.case.review.names if thread.case.review else {}
+        names = [list(self._names_in(thread)) for thread in threads]
+        texts = [list(_texts_of(case)) for case in cases]
+        shared = TextMask(
+            [name for own in names for name in own],
+            [text for own in texts for text in own],
+            chosen | dict(choices or {}),
+        )
+        self._masks = {
+            thread.name: _CaseMask(thread, f"thread-{at}", self._aliases, shared.within(*own))
+            for at, (thread, *own) in enumerate(zip(threads, names, texts, strict=True), 1)
+        }
+        self._in_order = list(self._masks.values())
+        self.threads = [mask.shown for mask in self._in_order]
+        """The masked cases, in order. Each keeps its `key`, so that labels find their way back."""
+        self.details = shared.details()
+        """What was masked in them, and the names that were left as ordinary words."""
+
+    def _names_in(self, thread: Thread) -> Iterator[tuple[str, str]]:
+        if not isinstance(case := thread.case, Cascade):
             return
-        names: list[tuple[str, str]] = []
-        if isinstance(case, Cascade):
-            self._posts = {post.id: str(at) for at, post in enumerate(case.posts, 1)}
-            ids = [*case.account_names(), *(user.id for user in case.users)]
-            ids += [user for post in case.posts for user in post.reposted_by]
-            self._users = {key: f"account-{at}" for at, key in enumerate(dict.fromkeys(ids), 1)}
-            names += [(user.handle, user.id) for user in case.users if user.handle]
-            names += [(key, key) for key in self._users]
-            names += [(user.name, user.id) for user in case.users if user.name]
-        self._mask = TextMask(
-            [(name, self._users[key]) for name, key in names],
-            f"{case.text}\n{case.claim or ''}",
-            list(_texts_of(case)),
-            case.review.names if case.review else {},
+        ids = [*case.account_names(), *(user.id for user in case.users)]
+        ids += [user for post in case.posts for user in post.reposted_by]
+        for user in ids:
+            self._aliases.setdefault(thread.account(user), f"account-{len(self._aliases) + 1}")
+        names = [(user.handle, user.id) for user in case.users]
+        names += [(user, user) for user in ids] + [(user.name, user.id) for user in case.users]
+        yield from ((name, self._aliases[thread.account(user)]) for name, user in names if name)
+
+    def prediction(self, prediction: Prediction, at: int = 0) -> Prediction:
+        """The prediction of the case at this place."""
+        return self._in_order[at].prediction(prediction)
+
+    def text(self, text: str, at: int = 0) -> str:
+        return self._in_order[at].text(text)
+
+    def story(self, story: Story) -> Story:
+        aliases = [self._aliases[account.id] for account in story.participants]
+        changes = {
+            "title": self._masks[story.typical.thread].text(story.title),
+            "threads": [self._masks[name].shown.name for name in story.threads],
+            "typical": self._story_post(story.typical),
+            "first": story.first and self._story_post(story.first),
+            "corrections": list(map(self._story_post, story.corrections)),
+            "participants": [
+                account.model_copy(update={"id": alias, "name": alias})
+                for account, alias in zip(story.participants, aliases, strict=True)
+            ],
+        }
+        return story.model_copy(update=changes)
+
+    def post(self, thread: str, post: str) -> tuple[Thread, Post]:
+        """The masked copies, given a thread's real name and a post's real id."""
+        mask = self._masks[thread]
+        return mask.shown, mask.posts.get(post, mask.shown.source)
+
+    def _story_post(self, real: StoryPost) -> StoryPost:
+        thread, post = self.post(real.thread, real.id)
+        text = self._masks[real.thread].text(real.text)
+        return StoryPost(
+            thread=thread.name, id=post.id, text=text, author=post.user, time=real.time
         )
 
-    def post_id(self, post_id: str) -> str:
-        return self._posts.get(post_id, post_id)
 
-    def text(self, text: str) -> str:
-        return self._mask.text(text) if self._mask else text
+class _CaseMask:
+    """Records are built field by field, so that a field added later is left out until named."""
 
-    def link(self, address: str | None) -> str | None:
-        """None for a link that would give an account away."""
-        return self._mask.link(address) if self._mask and address else address
-
-    def names_in_text(self) -> list[NameInText]:
-        return self._mask.names_in_text() if self._mask else []
-
-    def case(self, case: C) -> C:
-        """For showing only: a text can grow past its limit."""
-        if self._mask is None:
-            return case
-        changes: dict[str, Any] = {"id": None, "event": None}
+    def __init__(self, thread: Thread, name: str, aliases: Mapping[str, str], mask: TextMask):
+        case, self._mask, self.text = thread.case, mask, mask.text
+        self._alias = lambda user: aliases.get(thread.account(user))
+        posts = case.posts if isinstance(case, Cascade) else []
+        self._ids = {post.id: str(at) for at, post in enumerate(posts, 1)}
+        self.posts = {post.id: self._post(post) for post in posts}
+        fields = {
+            "id": name,
+            "label": case.label,
+            "as_of": case.as_of,
+            "claim": case.claim and self.text(case.claim),
+            "event": case.event and self.text(case.event),
+            "speaker": case.speaker and (mask.alias_of(case.speaker) or "a speaker"),
+            "evidence": list(map(self._evidence, case.evidence)),
+            "review": case.review and self._review(case.review),
+        }
         if isinstance(case, Cascade):
-            users = self._users
-            changes["posts"] = [self._post(post) for post in case.posts]
-            changes["users"] = [User(id=users[user.id]) for user in case.users]
-            changes["notes"] = []
-            changes["follows"] = [
-                (users[a], users[b]) for a, b in case.follows if a in users and b in users
-            ]
-        changes |= self._texts(case, "claim")
-        changes["speaker"] = case.speaker and (self._mask.alias_of(case.speaker) or "a speaker")
-        changes["evidence"] = [self._evidence(piece) for piece in case.evidence]
-        changes["review"] = case.review and self._review(case.review)
-        return case.model_copy(update=changes)  # type: ignore[return-value]
+            follows = [tuple(map(self._alias, pair)) for pair in case.follows]
+            fields |= {
+                "platform": case.platform,
+                "posts": list(self.posts.values()),
+                "users": [User(id=self._alias(user.id)) for user in case.users],
+                "follows": [pair for pair in follows if all(pair)],
+                "unseen_replies": case.unseen_replies,
+            }
+        # Not validated, since a masked text can be longer than its limit.
+        self.shown = Thread(name, thread.key, type(case).model_construct(**fields))
 
     def prediction(self, prediction: Prediction) -> Prediction:
-        if self._mask is None:
-            return prediction
         changes = {
-            "id": None,
+            "id": self.shown.name,
             "stances": self._by_post(prediction.stances),
             "stance_probabilities": self._by_post(prediction.stance_probabilities),
             "corrected_stances": self._by_post(prediction.corrected_stances),
@@ -97,13 +132,10 @@ class Pseudonyms:
         }
         return prediction.model_copy(update=changes)
 
-    def weighting(self, on_posts: "Weighting") -> "Weighting":
-        return replace(on_posts, values={self.post_id(k): v for k, v in on_posts.values.items()})
-
     def _by_post(self, values: Mapping[str, V] | None) -> dict[str, V] | None:
         if values is None:
             return None
-        return {self._posts[key]: value for key, value in values.items() if key in self._posts}
+        return {self._ids[key]: value for key, value in values.items() if key in self._ids}
 
     def _texts(self, record: Any, *fields: str) -> dict[str, str]:
         return {field: self.text(text) for field in fields if (text := getattr(record, field))}
@@ -111,48 +143,61 @@ class Pseudonyms:
     def _copies(self, records: list[Any], field: str) -> list[Any]:
         return [record.model_copy(update=self._texts(record, field)) for record in records]
 
+    def _link(self, address: str | None) -> str | None:
+        return address and self._mask.link(address)
+
     def _post(self, post: Post) -> Post:
-        """Built field by field, so that a field added later is left out until it is named here."""
+        text, attachments = self.text(post.text), []
+        for own in post.attachments:
+            # A platform shortens a link in the text, and attaches the whole of it.
+            if own.kind != "link" or LINK_REMOVED not in text:
+                url = self._link(own.url) if own.kind == "link" else None
+                attachments.append(Attachment(kind=own.kind, text=self.text(own.text), url=url))
+        columns = [name for name in post.columns if not self._mask.note("column", f"column:{name}")]
         return Post(
-            id=self.post_id(post.id),
-            parent=post.parent and self.post_id(post.parent),
-            user=post.user and self._users[post.user],
-            text=self.text(post.text),
+            id=self._ids[post.id],
+            parent=post.parent and self._ids[post.parent],
+            user=post.user and self._alias(post.user),
+            text=text,
             time=post.time,
             missing=post.missing,
-            attachments=[self._attachment(attachment) for attachment in post.attachments],
+            attachments=attachments,
             community_note=self.text(post.community_note or ""),
             reposts=post.reposts,
-            reposted_by=[self._users[user] for user in post.reposted_by],
+            reposted_by=list(map(self._alias, post.reposted_by)),
+            reposted_at={
+                self._alias(user): post.reposted_at[user]
+                for user in post.reposted_by
+                if user in post.reposted_at
+            },
+            columns={name: post.columns[name] for name in columns},
         )
-
-    def _attachment(self, attachment: Attachment) -> Attachment:
-        url = self.link(attachment.url) if attachment.kind == "link" else None
-        return Attachment(kind=attachment.kind, text=self.text(attachment.text), url=url)
 
     def _evidence(self, piece: Evidence) -> Evidence:
-        """Built field by field, as a post is."""
-        texts = self._texts(piece, "text", "title", "publisher", "rating", "found_by")
-        kept = {"url": self.link(piece.url), "date": piece.date, "enabled": piece.enabled}
-        checked = piece.checked and piece.checked.model_copy(
-            update={"id": None, **self._texts(piece.checked, "claim", "against")}
-        )
-        return Evidence(text="").model_copy(update={**texts, **kept, "checked": checked})
+        fields: dict[str, Any] = self._texts(piece, "text", "title", "publisher", "rating")
+        fields |= piece.model_dump(include={"date", "enabled", "found_by"})
+        if piece.checked:
+            texts = self._texts(piece.checked, "claim", "against")
+            fields["checked"] = piece.checked.model_copy(update={"id": None, **texts})
+        if piece.rating_means:
+            (fields["rating_means"],) = self._copies([piece.rating_means], "claim")
+        return Evidence(text="", url=self._link(piece.url)).model_copy(update=fields)
 
     def _review(self, review: Review) -> Review:
         """The reviewer signs with their own name."""
-        quotes = [
-            quote.model_copy(update={"post": quote.post and self._posts.get(quote.post)})
-            for quote in self._copies(review.quotes, "text")
-        ]
-        changes = {
-            "conclusion": self.text(review.conclusion),
-            "stances": self._by_post(review.stances),
-            "quotes": quotes,
-            "claims": self._copies(review.claims, "text"),
-            "names": {},
-        }
-        return review.model_copy(update=changes)
+        return Review(
+            **review.model_dump(
+                include={"rating", "author", "organisation", "date", "url", "bearings"}
+            ),
+            conclusion=self.text(review.conclusion),
+            stances=self._by_post(review.stances),
+            quotes=[
+                quote.model_copy(update={"post": quote.post and self._ids[quote.post]})
+                for quote in self._copies(review.quotes, "text")
+            ],
+            claims=self._copies(review.claims, "text"),
+            claim_bearings={self.text(own): at for own, at in review.claim_bearings.items()},
+        )
 
 
 def _texts_of(case: Case) -> Iterator[str]:

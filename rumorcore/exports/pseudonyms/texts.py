@@ -1,14 +1,18 @@
-"""Replaces accounts in text, and keeps count of the names that it replaced or left."""
+"""Masks accounts and contact details in text, and lists what it masked or left."""
 
+import copy
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
+from typing import Literal, get_args
 from urllib.parse import unquote
 
 import regex
 
-from rumorcore.exports.pseudonyms.names import Found, Name, Names, key_of
+from rumorcore.exports.pseudonyms.contacts import contacts_in
+from rumorcore.exports.pseudonyms.names import Found, Name, Names
 from rumorcore.exports.pseudonyms.patterns import (
     ADDRESS,
     TIME_OR_PRICE,
@@ -16,20 +20,26 @@ from rumorcore.exports.pseudonyms.patterns import (
     leads_to_an_account,
 )
 
+Kind = Literal["column", "phone", "address", "name", "mention", "link"]
+Accounts = Iterable[tuple[str, str]]
+"""Each id, handle and display name, with its account's alias."""
+
+LINK_REMOVED = "[link removed]"
 _CONTEXT_CHARACTERS = 40
 _IS_UNSPACED = regex.compile(UNSPACED)
 
 
-@dataclass(frozen=True)
-class NameInText:
-    """Words in running text that match an account's name."""
+@dataclass
+class Detail:
+    """Something that may identify a person."""
 
     written: str
-    replaced: bool
-    """False for a possible leftover: it stays somewhere as it was written."""
-    count: int
+    kind: Kind
+    masked: bool
+    """False if it stays anywhere as it was written."""
     context: str
     """One place where it stands."""
+    count: int = 0
 
 
 def _handle_key(handle: str) -> str:
@@ -40,40 +50,42 @@ class TextMask:
     """Mentions become `@alias`. Every other change is in square brackets.
 
     Args:
-        accounts: Each id, handle and display name, with its account's alias.
-        subject: The source post or the claim.
-        texts: All that the case says, in the order in which strangers are numbered.
-        choices: The user's word on names in running text: replace it, or leave it.
+        accounts: Of all the cases that are masked together.
+        texts: All that they say, in the order in which other mentioned accounts are numbered.
+        choices: Words as written, and whether the user wants them masked.
     """
 
-    def __init__(
-        self,
-        accounts: Iterable[tuple[str, str]],
-        subject: str,
-        texts: Sequence[str],
-        choices: Mapping[str, bool],
-    ) -> None:
-        self._names = Names(subject, texts)
+    def __init__(self, accounts: Accounts, texts: Sequence[str], choices: Mapping[str, bool]):
         self._choices = choices
-        self._handles: dict[str, str] = {}
-        self._strangers = 0
-        self._seen: dict[str, list[tuple[bool, str]]] = defaultdict(list)
+        self._strangers = count(1)
+        self._details: dict[str, Detail] = {}
+        self._handles: ChainMap[str, str] = ChainMap()
+        self._names = Names(texts)
+        self._learn(accounts, texts, self._names.add_if_distinctive)
+        for number, words in enumerate(filter(choices.get, choices), 1):
+            self._names.add(words, Name(f"name-{number}", is_given=True))
+
+    def within(self, accounts: Accounts, texts: Sequence[str]) -> "TextMask":
+        """The mask for one of the cases, in which single words of its accounts' names count too."""
+        mask = copy.copy(self)
+        mask._handles, mask._names = self._handles.new_child(), Names(texts, self._names)
+        mask._learn(accounts, texts, mask._names.add_account)
+        return mask
+
+    def _learn(
+        self, accounts: Accounts, texts: Sequence[str], add: Callable[[str, str], None]
+    ) -> None:
         for written, alias in accounts:
             # "@ann" is how others on her server write ann@example.social.
             for form in dict.fromkeys([written, written.lstrip("@").partition("@")[0]]):
-                self._handles.setdefault(_handle_key(form), alias)
-                self._names.add_account(form, alias)
-        # A stranger's name can stand in a post before the one that mentions them.
-        for text in texts:
-            for address in ADDRESS.finditer(text):
-                if address["handle"]:
-                    self._mention(address)
-        added = [
-            words for words, chosen in choices.items() if chosen and not self._names.get(words)
-        ]
-        self._added = {key_of(words) for words in added}
-        for number, words in enumerate(added, 1):
-            self._names.add(words, Name(f"name-{number}", is_given=True))
+                self._handles.maps[0].setdefault(_handle_key(form), alias)
+                add(form, alias)
+        # A name can stand in a post before the one that mentions it.
+        for address in (address for text in texts for address in ADDRESS.finditer(text)):
+            if address["handle"] and self._choices.get(address[0], True):
+                known, end = self._mention(address)
+                if known and end == address.end():
+                    add(address["handle"], known)
 
     def alias_of(self, name: str) -> str | None:
         return self._handles.get(_handle_key(name))
@@ -89,29 +101,42 @@ class TextMask:
     def link(self, address: str) -> str | None:
         """None for a link that would give an account away."""
         spelled = unquote(address)
-        # A link has no capitals to tell by, so a name of several words is enough.
-        names_an_account = any(
-            self._replaces(spelled, found) or regex.search(r"\W", spelled[found.start : found.end])
-            for found in self._names.find(spelled)
-            if found.name.is_whole
-        )
-        return None if names_an_account or leads_to_an_account(address) else address
+        names = (found for found in self._names.find(spelled) if found.name.is_whole)
+        is_telling = leads_to_an_account(address) or any(self._masks(spelled, n) for n in names)
+        return None if is_telling and self.note("link", address) else address
 
-    def names_in_text(self) -> list[NameInText]:
-        """Of the texts masked so far, in order of appearance."""
-        return [
-            NameInText(written, min(places)[0], len(places), min(places)[1])
-            for written, places in self._seen.items()
-        ]
+    def note(
+        self, kind: Kind, text: str, span: tuple[int, int] | None = None, masked: bool = True
+    ) -> bool:
+        """List a detail, and return whether it is masked once the user has had their say."""
+        start, end = span or (0, len(text))
+        written = text[start:end]
+        masked = self._choices.get(written, masked)
+        around = text[max(0, start - _CONTEXT_CHARACTERS) : end + _CONTEXT_CHARACTERS]
+        context = " ".join(around.split()) if span else ""
+        detail = self._details.setdefault(written, Detail(written, kind, masked, context))
+        detail.count += 1
+        if detail.masked and not masked:
+            detail.masked, detail.context = False, context
+        return masked
+
+    def details(self) -> list[Detail]:
+        """Of the texts masked so far, by kind."""
+        return sorted(self._details.values(), key=lambda own: get_args(Kind).index(own.kind))
 
     def _address(self, address: regex.Match[str]) -> tuple[str, int]:
-        """What takes its place, and where it ends."""
+        """What takes the place of a link, an email address or a mention, and where that ends."""
+        text, (start, end) = address.string, address.span()
         if address["link"]:
-            return self.link(address[0]) or "[link removed]", address.end()
+            return self.link(address[0]) or LINK_REMOVED, end
         if address["email"]:
-            return "[address removed]", address.end()
+            is_masked = self.note("address", text, (start, end))
+            return "[address removed]" if is_masked else address[0], end
         alias, end = self._mention(address)
-        return f"@{alias}" if alias else address[0], end
+        is_author = alias and alias.startswith("account")
+        if is_author or (alias and self.note("mention", text, (start, end))):
+            return f"@{alias}", end
+        return text[start:end], end
 
     def _mention(self, mention: regex.Match[str]) -> tuple[str | None, int]:
         handle, start = mention["handle"], mention.start("handle")
@@ -126,14 +151,12 @@ class TextMask:
             return alias, mention.end()
         if TIME_OR_PRICE.fullmatch(handle):
             return None, mention.end()
-        self._strangers += 1
-        alias = self._handles[_handle_key(handle)] = f"mentioned-{self._strangers}"
-        self._names.add(handle, Name(alias))
+        alias = self._handles.maps[-1][_handle_key(handle)] = f"mentioned-{next(self._strangers)}"
         return alias, mention.end()
 
     def _ends_the_mention(self, rest: str, found: Found, handle: str) -> bool:
         if found.end > len(handle):
-            return rest[: found.end].istitle() or self._replaces(rest, found)
+            return rest[: found.end].istitle() or self._masks(rest, found)
         if self.alias_of(handle):
             return False
         tail = handle[found.end :]
@@ -141,28 +164,30 @@ class TextMask:
         return is_next_sentence or bool(_IS_UNSPACED.match(tail))
 
     def _prose(self, text: str) -> str:
-        pieces, at, asked_until = [], 0, 0
+        pieces, at = [], 0
+        for start, end, kind in contacts_in(text):
+            is_masked = self.note(kind, text, (start, end))
+            pieces.append(self._with_aliases(text[at:start]))
+            pieces.append(f"[{kind} removed]" if is_masked else text[start:end])
+            at = end
+        return "".join([*pieces, self._with_aliases(text[at:])])
+
+    def _with_aliases(self, text: str) -> str:
+        pieces, at, kept_until = [], 0, 0
         for found in self._names.find(text):
-            if found.start < at:
+            # Once the user restores a whole name, its words stay too.
+            if found.start < at or (found.start < kept_until and not found.name.is_given):
                 continue
-            replaced = self._replaces(text, found)
-            is_new = found.start >= asked_until
-            # Once the user keeps a whole name, its words stay too.
-            if not is_new and not found.name.is_whole:
-                continue
-            if replaced or (is_new and self._names.is_worth_asking(text, found)):
-                around = text[max(0, found.start - _CONTEXT_CHARACTERS) :]
-                context = around[: found.end - found.start + 2 * _CONTEXT_CHARACTERS]
-                written = text[found.start : found.end]
-                self._seen[written].append((replaced, " ".join(context.split())))
-                asked_until = found.end
-            if replaced:
+            masked, written = self._masks(text, found), text[found.start : found.end]
+            if masked or found.name.is_whole or not self._names.is_function_word(written):
+                self.note("name", text, (found.start, found.end), masked)
+            if masked:
                 pieces += [text[at : found.start], f"[{found.name.alias}]"]
                 at = found.end
+            else:
+                kept_until = found.end
         return "".join([*pieces, text[at:]])
 
-    def _replaces(self, text: str, found: Found) -> bool:
+    def _masks(self, text: str, found: Found) -> bool:
         written = text[found.start : found.end]
-        if written in self._choices:
-            return self._choices[written]
-        return key_of(written) in self._added or self._names.is_surely_a_name(text, found)
+        return self._choices.get(written, not self._names.is_ordinary(text, found))

@@ -131,6 +131,8 @@ def _names(number: int, cells: dict[str, str]) -> list[str]:
 
 
 def _records(sheets: list[Sheet]) -> list[tuple[int, dict[str, str]]]:
+    if holds_verdicts(sheets[0].header):  # our own workbook, whose other sheets hold no labels
+        sheets = sheets[:1]
     usable = [(sheet, columns) for sheet in sheets if (columns := _columns(sheet))]
     if not usable:
         raise InputError(

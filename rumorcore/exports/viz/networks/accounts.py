@@ -51,7 +51,7 @@ def user_graph(
     """The most active and most weighted accounts, each placed by whom it first answered."""
     names, hub = cascade.account_names(), _hub(cascade)
     written = Counter(post.user for post in cascade.posts if post.user)
-    taken = _stances_taken(cascade, stances or {})
+    taken = stances_taken(cascade, stances or {})
     ties, answered = _pairs(cascade, hub), _first_answered(cascade, hub)
     ranks = marks.label_ranks(on_accounts, taken)
 
@@ -195,7 +195,7 @@ def _first_answered(cascade: Cascade, hub: str) -> dict[str, str]:
     return answered
 
 
-def _stances_taken(cascade: Cascade, stances: Mapping[str, str]) -> dict[str, str]:
+def stances_taken(cascade: Cascade, stances: Mapping[str, str]) -> dict[str, str]:
     """An account that denies once counts as denying, as it does in a dispute."""
     order = ["deny", "support", "query", "comment"]
     taken: dict[str, str] = {}
