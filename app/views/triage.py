@@ -1,6 +1,6 @@
 import streamlit as st
 from components.frame import guarded
-from components.triage import files, scores, stories, table
+from components.triage import audit, files, scores, stories, table
 from components.triage.actions import leave_if_asked
 from components.triage.analysis import Triage
 from state import cases
@@ -10,6 +10,7 @@ TABS = {
     "Stories": stories.tab,
     "Threads": table.tab,
     "Your labels": scores.tab,
+    "Check the machine": audit.tab,
 }
 
 opened = cases.current_collection()
