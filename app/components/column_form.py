@@ -74,16 +74,18 @@ def choose_columns(columns: ColumnMap, key: str, hidden: Collection[str] = ()) -
 
 
 def show_question(error: RumorcoreError, columns: ColumnMap, key: str) -> None:
-    """A question about the form's table, with a button where "as shown" can answer it."""
+    """A question about the form's table, with a button for each answer that is no column."""
     cause = error.cause.partition(" The columns are")[0].partition(" The keys are")[0]
     st.warning(plain(f"{cause} {error.remedy.advice}." if error.remedy else cause))
     field = error.remedy.example.lstrip('"').partition("=")[0] if error.remedy else ""
     columns = as_drafted(columns, key)
-    if field in columns.kind.names and field not in columns.chosen:
-        name, label = columns.name(field), columns.kind.labels.get(field, field)
-        if field != "id" and (name or field not in ("text", "claim")):
-            words = f"{label} is {plain(name)}" if name else f"No column is “{label}”"
-            st.button(words, key=f"keep-{key}", on_click=_draft().update, args=({field: name},))
+    answers = dict(columns.kind.choices.get(field, {}))
+    if field in columns.kind.names and field != "id" and field not in columns.chosen:
+        name = columns.name(field)
+        if name or field not in ("text", "claim"):
+            answers = {name: "It is right as shown"}
+    for answer, words in answers.items():
+        st.button(words, f"say-{key}-{answer}", on_click=_draft().update, args=({field: answer},))
 
 
 def _draft() -> dict[str, str]:

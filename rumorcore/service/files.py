@@ -134,9 +134,6 @@ class Intake:
     def adding(self, uploads: Sequence[Upload]) -> "Intake":
         return self._next([*self.uploads, *(own for own in uploads if own not in self.uploads)])
 
-    def without(self, upload: Upload) -> "Intake":
-        return Intake.of([own for own in self.uploads if own is not upload], self.settings)
-
     def choosing(self, upload: Upload, options: Options) -> "Intake":
         """Read again, with other options for one file."""
         changed = replace(upload, options=options)

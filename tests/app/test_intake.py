@@ -85,8 +85,24 @@ def test_the_encoding_and_the_date_order_are_asked_for_without_a_flag(opened):
     assert (case.text, case.source.time.month) == ("café", 2)
 
 
-def test_an_error_leaves_with_its_file(opened):
+def test_a_failure_that_no_option_mends_is_an_error(opened):
     app = opened(upload("Too Many Requests", "saved.txt"))
     assert "does not look like a thread" in app.error[0].value
-    press(app, app.button[0].label)
-    assert not app.error
+
+
+def test_the_preview_asks_what_convert_asks(opened):
+    rows = "Said,time\nIt fell,01/02/2026 09:00\nNo,01/02/2026 09:05\n"
+    app = opened(upload(rows, "a.csv"))
+    choose(app, "Text", "Said")
+    assert "day first or month first" in app.warning[0].value and not app.code
+    choose(app, "Date order of this table", "dmy")
+    press(app, "One thread: replies to the earliest")
+    assert app.code[0].value == "It fell\n  No"
+    press(app, "Read again")
+    assert app.session_state.intake.cases[0].source.time.month == 2
+
+
+def test_a_question_about_a_row_beyond_the_preview_is_shown(opened):
+    rows = "".join(f"{at},1,Words {at}\n" for at in (*range(2, 400), 7))
+    app = opened(upload(f"id,parent,text\n1,,It fell\n{rows[:-1]} again\n", "a.csv"))
+    assert "different posts with the same id" in app.warning[0].value

@@ -184,7 +184,7 @@ def test_whatever_its_ids_no_row_of_a_table_goes_missing_in_silence(header, data
         assert sorted(p.text for case in items for p in case.posts if not p.missing) == texts
 
 
-def test_the_importer_notices_a_reader_that_drops_a_row(monkeypatch):
+def test_the_importer_notices_a_parser_that_drops_a_row(monkeypatch):
     add = ThreadBuilder.add
     monkeypatch.setattr(
         ThreadBuilder, "add", lambda self, post, **rest: post.id == "2" or add(self, post, **rest)

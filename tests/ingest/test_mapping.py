@@ -141,6 +141,15 @@ def test_rows_with_links_of_their_own_are_separate_posts_though_one_link_is_blan
     assert sorted(case.text for case in cases) == sorted(f"Post {at}" for at in range(38))
 
 
+def test_a_collectors_table_that_has_lost_its_texts_is_a_question():
+    with pytest.raises(ColumnsError, match="'Hit Sentence', which is empty in every row"):
+        read(
+            upload(
+                "Date,URL,Hit Sentence,Opening Text,Source\n,https://a.example/1,,,Demo\n", "a.csv"
+            )
+        )
+
+
 def test_a_column_of_html_is_read_as_it_was_shown_and_typed_text_stays():
     rows = "id,parent,text\n1,,It&#x27;s down<p>Look\n2,1,No<br>way\n"
     assert [post.text for post in read(upload(rows))[0].posts] == ["It's down\n\nLook", "No\nway"]

@@ -117,7 +117,7 @@ def test_labels_join_by_id_or_link_and_the_unmatched_are_named():
         ("Real", "flood"),
         (None, None),
     ]
-    assert labels.notes() == ["1 label(s) matched no case: t9"]
+    assert labels.notes() == ["1 label matched no case: t9"]
 
 
 def test_a_field_that_is_switched_off_matches_no_empty_cell():

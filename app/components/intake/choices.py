@@ -86,8 +86,12 @@ def _table_form(intake: Intake, upload: Upload, table: Table, key: str) -> Intak
         if remedy and remedy.setting == "date_order":
             order = column_form.choose_setting("date_order", None, "this table", f"form-{key}")
             preview = preview_of(table, replace(drafted, date_order=order)) if order else preview
-        if preview.error:
-            column_form.show_question(preview.error, table.columns, key)
+        # The whole table can raise a question that its first rows do not.
+        asked = (own.error for own in intake.failures if own.place == table.name)
+        is_unchanged = drafted.columns == table.options.columns
+        whole = next((own for own in asked if is_unchanged and isinstance(own, ColumnsError)), None)
+        if error := whole or preview.error:
+            column_form.show_question(error, table.columns, key)
         _show_preview(preview, len(table.sheet.rows))
         if st.button("Read again", key=f"again-{key}", type="primary"):
             options = upload.options or Options()

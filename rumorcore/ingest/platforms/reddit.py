@@ -6,7 +6,7 @@ from typing import Any
 
 from rumorcore.core import Attachment, Post, limits
 from rumorcore.ingest.json_shapes import Json
-from rumorcore.ingest.markup import from_markdown, unescape
+from rumorcore.ingest.markup import unescape
 from rumorcore.ingest.thread_builder import ThreadBuilder
 
 FULL_NAME = re.compile(r"t[13]_\w+")
@@ -65,20 +65,17 @@ def full_link(link: str | None) -> str | None:
 
 def post_of(data: Json, above: str | None = None) -> Post:
     is_submission = "title" in data
-    body = (data.get("selftext") if is_submission else data["body"]) or ""
-    text, links = from_markdown(_as_written(body, data))
-    title = _as_written(data["title"] or "", data) if is_submission else ""
-    attachments = _attachments(data) if is_submission else []
+    parts = (data["title"], data.get("selftext")) if is_submission else (data["body"],)
     parent = data.get("parent_id") or above
     author = data.get("author")
     return Post(
         id=full_name(data.get("id") or data["name"], "t3_" if is_submission else "t1_"),
         parent=parent_name(parent, data.get("link_id")) if parent and not is_submission else None,
-        text="\n\n".join(filter(None, (title, text))),
+        text=_as_written("\n\n".join(filter(None, parts)), data),
         user=None if author in DELETED_AUTHORS else author,
         time=data.get("created_utc"),
         url=full_link(data.get("permalink")),
-        attachments=attachments + [Attachment(kind="link", url=link) for link in links],
+        attachments=_attachments(data) if is_submission else [],
     )
 
 

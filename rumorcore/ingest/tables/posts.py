@@ -74,11 +74,7 @@ class PostMaker:
 
     def _add(self, row: Row, place: str, builder: ThreadBuilder) -> None:
         cells, values = row.cells, self._values
-        text, links = cells.get("text", ""), links_of(cells)
-        if self._placed.platform == "reddit":
-            text, linked = markup.from_markdown(text)
-            links += linked
-        text = titled(cells.get("title"), text)
+        text, links = titled(cells.get("title"), cells.get("text")), links_of(cells)
         author = self._author(cells, place, builder)
         original = id_in(cells.get("retweeted"))
         if original or is_yes(cells, "is_retweet"):

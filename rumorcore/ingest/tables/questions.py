@@ -17,6 +17,7 @@ from rumorcore.ingest.tables.post_columns import PostColumns
 
 _CELLS_TRIED = 200
 _KEYS_TRIED = 30
+_CONTENT = ("text", "title", "media", "alt_texts", "card_title", "links", "retweeted")
 # Four words, or eight characters of a script that is written without spaces.
 _PROSE = re.compile(r"(?![\[{])(?:(?:\S*[^\W\d]\S*\s+){3}\S|.*?[\u0e00-\u0eff\u3040-\u9fff]{8})")
 _MOMENT = re.compile(
@@ -31,7 +32,7 @@ def questions(columns: PostColumns) -> Iterator[ColumnsError]:
     """What has to be answered before the rows are read, the most basic first."""
     sheet, collector = columns.sheet, columns.collector
     if "text" not in columns and not (collector and ("title" in columns or sheet.from_json)):
-        cause = "No column is named like a post's text."
+        cause = "No column that holds words is named like a post's text."
         if sheet.from_json:
             cause = (
                 f"This JSON {f'from {sheet.platform} ' if sheet.platform else ''}is in no format "
@@ -41,6 +42,10 @@ def questions(columns: PostColumns) -> Iterator[ColumnsError]:
     if "parent" in columns and "id" not in columns and "url" not in columns:
         cause = f"'{columns.name('parent')}' names parents, but no column is named like an id."
         yield sheet.ask(cause, "Say which holds each post's own id", "id=NAME")
+    is_empty = not any(any(columns.column(own)) for own in _CONTENT)
+    if collector and is_empty and not sheet.from_json and "text" not in columns.chosen:
+        cause = f"The text would come from '{columns.name('text')}', which is empty in every row."
+        yield sheet.ask(cause, "Say which holds the text", "text=NAME")
     if not collector and "text" not in columns.settled:
         yield from _altered_export(columns)
     if not (collector and collector.rows):
