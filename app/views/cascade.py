@@ -67,12 +67,13 @@ def explore(opened: OpenCase) -> None:
 
 
 opened = current_case("cascade")
+uploads = st.session_state.get("cascade-files-turn")  # each one folds the uploader away
 st.html(markup.STYLE)
 with st.container(gap="xsmall"):
     if not opened:
         st.title("Explore a thread", anchor=False)
     with (
-        st.expander("Open another thread", key=f"another-{opened.key}", type="compact")
+        st.expander("Open another thread", key=f"another-{opened.key}-{uploads}", type="compact")
         if opened
         else st.container()
     ):

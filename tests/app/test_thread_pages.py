@@ -118,7 +118,7 @@ def test_posts_are_sized_by_how_far_the_verdict_moves_without_them(page, predict
 
 def test_evidence_leads_whatever_it_says(page, bridge):
     words = shown(pasted(page("cascade"), bridge.replace(evidence=["It rained on Monday."])))
-    assert words.index(">The evidence") < words.index(">The thread m") < words.index(">The replies")
+    assert words.index(">The evidence") < min(map(words.index, [">The thread m", ">The replies"]))
 
 
 def test_in_an_unmeasured_language_denials_are_only_possible_and_the_models_lean(page, predictor):

@@ -35,14 +35,15 @@ def overview(thread: ThreadReading) -> None:
                 _evidence(thread, check)
             with beside.container(key="models-answer", gap="xsmall"):
                 _models(thread, "Next: weigh the evidence, and give your rating.")
-            _replies(thread)
+            with evidence:
+                _replies(thread)
         else:
             _replies(thread)
             with st.container(horizontal=True, vertical_alignment="center", key="evidence-answer"):
                 st.html(thread_part("undecided", "The evidence", "Not checked yet"))
                 if st.button("Check the source as a claim"):
                     go_to(thread.opened, "claim")
-            with st.container(key="models-answer", horizontal=True, gap="xsmall"):
+            with st.container(key="models-answer", horizontal=True, wrap=False, gap="xsmall"):
                 _models(thread, "Next: find evidence, or check the source as a claim.")
     with st.container(gap="xsmall"):
         with guarded():
