@@ -9,11 +9,9 @@ from state.open_items import OpenItem
 from rumorcore.core import Case
 
 
-def go_to(
-    target: Case | OpenItem, page: cases.Page | None = None, *, resume: bool = False
-) -> NoReturn:
-    """Not for a callback. `page="claim"` checks a thread's source; `resume` is `open_case`'s."""
-    opened = target if isinstance(target, OpenItem) else cases.open_case(target, resume=resume)
+def go_to(target: Case | OpenItem, page: cases.Page | None = None) -> NoReturn:
+    """Not for a callback. `page="claim"` checks a thread's source."""
+    opened = target if isinstance(target, OpenItem) else cases.open_case(target)
     page = page or cases.PAGE_OF[opened.item.kind]
     cases.show(opened, page)
     st.switch_page(f"views/{page}.py", query_params={"case": opened.key})

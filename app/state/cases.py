@@ -53,7 +53,7 @@ def current_collection() -> OpenCollection | None:
     return cast(OpenCollection | None, _current(["triage"]))
 
 
-def open_case(case: Case, *, resume: bool = False) -> OpenCase:
+def open_case(case: Case) -> OpenCase:
     """Show the desk's case for this material, which is added if it is new."""
     return cast(OpenCase, _open(case))
 

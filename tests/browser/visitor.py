@@ -38,7 +38,7 @@ class Visitor:
         route.abort()
 
     def _follow(self, socket):
-        self.socket, self.stage = socket, "asked"
+        self.socket, self.stage = socket, "done"  # a page that reconnects may ask for nothing
         socket.on("framesent", self._sent)
         socket.on("framereceived", self._received)
 

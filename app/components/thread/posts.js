@@ -19,6 +19,9 @@ function postText(parent, text) {
   element(parent, "div", "text", text).dir = "auto";
 }
 
+// What a post quotes should not crowd out its own words.
+const inBrief = (text) => text.replace(/^([>│].{36}).+$(\n[>│].*)*/gmu, "$1…").replace(/\n\s+/g, "\n");
+
 function citedLinks(parent, post) {
   for (const address of post.links ?? []) link(element(parent, "div", "cited"), address);
 }
@@ -84,7 +87,7 @@ function conversationRow(parent, post, page) {
     element(bar, "i").style.width = `${100 * post.strength}%`;
   }
   if (post.missing) element(row, "div", "absent", "This post is not in the file.");
-  else postText(row, post.text);
+  else postText(row, isSelected ? post.text : inBrief(post.text));
   if (post.note) {
     const note = element(row, "div", "community-note");
     element(note, "strong", "", "Community Note");
