@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from rumorcore.core import Case
 
 KEPT_SIDE = 1_600
-SAME_PICTURE_BITS = 31
-"""Two hashes that differ in no more of their 256 bits are of one picture, as with Meta's PDQ."""
+_COARSE_DIGITS = 64
+_COARSE_BITS = 31  # of 256, as with Meta's PDQ
+_FINE_BITS = 100  # of 1,024
+_FLAT_SHARE = 0.6
 _LEAST_CONTRAST = 2.0
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 
@@ -27,7 +29,7 @@ class Picture(Record):
 
     data: str = Field(repr=False)
     """A JPEG file, in base64."""
-    hash: Annotated[str, Field(pattern=r"^(?:[0-9a-f]{64})?$")] = ""
+    hash: Annotated[str, Field(pattern=r"^(?:[0-9a-f]{64,320})?$")] = ""
     """Its perceptual hash. Empty for a picture that is too plain to be recognised again."""
     text: Text = ""
     """All the words that were read in it, before any correction."""
@@ -55,19 +57,32 @@ def pictures_in(case: "Case") -> list[Picture]:
 
 
 def hash_of(image: "Image") -> str:
-    """A perceptual hash of 256 bits, in hex. Empty for a plain picture, whose bits are noise."""
+    """A perceptual hash, in hex. Empty for a plain picture, whose bits are noise.
+
+    Screenshots of one app share their coarse hash, so a picture that is mostly flat background
+    gets a fine one after it. That would be noise in a blurred photo.
+    """
     import imagehash
     from PIL import ImageStat
 
-    is_plain = ImageStat.Stat(image.convert("L").resize((64, 64))).stddev[0] < _LEAST_CONTRAST
-    return "" if is_plain else str(imagehash.phash(image, hash_size=16))
+    grey = image.convert("L")
+    small = grey.resize((64, 64))
+    if ImageStat.Stat(small).stddev[0] < _LEAST_CONTRAST:
+        return ""
+    shades = sorted(small.point(lambda shade: shade // 16).histogram())
+    is_flat = sum(shades[-2:]) > _FLAT_SHARE * sum(shades)
+    return "".join(str(imagehash.phash(grey, side)) for side in ((16, 32) if is_flat else (16,)))
 
 
 def same_picture(hash: str, other: str) -> bool:
     """Whether two hashes are of one picture, even resized or recompressed."""
-    if not (hash and other):
-        return False
-    return (int(hash, 16) ^ int(other, 16)).bit_count() <= SAME_PICTURE_BITS
+
+    def apart(part: slice) -> int:
+        ours, theirs = hash[part], other[part]
+        return (int(ours, 16) ^ int(theirs, 16)).bit_count() if ours and theirs else 0
+
+    coarse, fine = slice(_COARSE_DIGITS), slice(_COARSE_DIGITS, None)
+    return bool(hash and other) and apart(coarse) <= _COARSE_BITS and apart(fine) <= _FINE_BITS
 
 
 def decode(content: bytes) -> "Image":

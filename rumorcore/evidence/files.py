@@ -1,6 +1,7 @@
 """The items in ClaimReview feeds and pages, tables of past checks, articles and their folders."""
 
 import io
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,11 +13,13 @@ import ijson
 
 from rumorcore.core import limits
 from rumorcore.core.errors import ColumnsError, InputError
+from rumorcore.core.picture import decode, hash_of
 from rumorcore.evidence import claim_review
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.tables import CHECKS, items_in
 from rumorcore.ingest import Failure, Options, Upload, json_text
 from rumorcore.ingest.articles import read_article
+from rumorcore.ingest.articles.kinds import kind_of
 from rumorcore.ingest.sources import folder_names, is_hidden, open_source
 from rumorcore.ingest.tables.files import read_sheets
 from rumorcore.ingest.tables.flattened import cells_of
@@ -154,7 +157,22 @@ def _in_tables(name: str, source: Path | Upload, options: Options) -> Found:
     for sheet in usable or sheets[:1]:
         yield (columns := ColumnMap(sheet, CHECKS, options.columns))
         places = [f"{name}: row {number}" for number, _ in sheet.rows]
-        yield from items_in(columns, options.date_order, places)
+        items = items_in(columns, options.date_order, places)
+        for item, (_, cells), place in zip(items, columns.rows(), places, strict=True):
+            if isinstance(item, Item) and isinstance(source, Path) and "picture" in cells:
+                yield from _guarded(place, _with_picture(item, source.parent, cells["picture"]))
+            else:
+                yield item
+
+
+def _with_picture(item: Item, folder: Path, name: str) -> Iterator[Item]:
+    """A row may name a picture in its table's folder. Any other value, such as a link, is left."""
+    path = os.path.realpath(folder / name.replace("\0", ""))
+    if os.path.isfile(path) and Path(path).is_relative_to(folder.resolve()):
+        with open_source(Path(path)) as stream:
+            content = stream.read(limits.ARTICLE_BYTES.most)
+        item = item.model_copy(update={"picture": hash_of(decode(content)) or None})
+    yield item
 
 
 def _in_article(name: str, content: bytes, options: Options) -> Iterator[Item]:
@@ -163,6 +181,9 @@ def _in_article(name: str, content: bytes, options: Options) -> Iterator[Item]:
     def article() -> Item:
         return Item.of_article(read_article(Upload(Path(name).name, content), options.encoding))
 
+    if kind_of(content) == "picture":  # its words may be the rumor's, so they are no evidence
+        yield Item(id=name, text=f"Picture: {name}", picture=hash_of(decode(content)))
+        return
     if not (checks := claim_review.checks_on_page(content)):
         yield article().model_copy(update={"id": name})
         return

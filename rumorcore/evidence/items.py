@@ -29,7 +29,7 @@ class Item(Record):
     date: OptionalText = None
     publisher: OptionalText = None
     text: OptionalText = None
-    picture: Annotated[str | None, Field(pattern=r"^[0-9a-f]{64}$"), IGNORED_IF_UNFIT] = None
+    picture: Annotated[str | None, Field(pattern=r"^[0-9a-f]{64,320}$"), IGNORED_IF_UNFIT] = None
     """The perceptual hash of the picture that it is about."""
     from_page: bool = False
     """Its rating is what a web page says of itself, which anyone can write."""

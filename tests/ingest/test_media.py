@@ -88,6 +88,15 @@ def test_a_copy_has_the_same_hash_and_another_picture_has_not():
     assert not same_picture(hash_of(drawn()), hash_of(drawn()))
 
 
+def test_two_screenshots_of_one_app_are_different_pictures():
+    def shot(words):
+        image = drawn("Harbour Gossip", (words, 20, 200), ("Like  Comment  Share", 20, 320))
+        image.paste("teal", (0, 60, 640, 120))
+        return hash_of(image)
+
+    assert not same_picture(shot(RUMOR), shot("The school is closed until Monday."))
+
+
 def test_a_scanned_pdf_is_read_across_its_pages():
     first = drawn("Engineers said that the harbour bridge", size=(1200, 100))
     second = drawn("has not collapsed.", size=(1200, 100))

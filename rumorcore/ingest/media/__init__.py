@@ -59,7 +59,9 @@ class Message:
             case "recording":
                 text, language = _heard(upload.content, progress)
                 self.texts.append(text)
-                self.notes.append(f"It was heard as {language}. Check names and numbers by ear.")
+                self.notes.append(
+                    f"The recording was heard as {language}. Check names and numbers by ear."
+                )
             case _:
                 self._add_mail(upload.content, progress)
 
