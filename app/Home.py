@@ -19,7 +19,7 @@ if __name__ == "__main__":
         ],
         position="top",
     )
-    with keeping.around_page():
+    with keeping.around_page(), frame.guarded():
         page.run()
     models.load_in_background()
 else:

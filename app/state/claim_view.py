@@ -22,7 +22,6 @@ class ClaimView:
     """Goes into the keys of passages' widgets, since a removal moves the later passages."""
     undo: list[tuple[Case, Case]] = field(default_factory=list)
     """The case before and after each removal."""
-    article_errors: list[Exception] = field(default_factory=list)
 
     def unless_moved(self, change: Callable[..., object]) -> Callable[..., None]:
         """A widget that was drawn before a removal would now change another passage."""

@@ -13,9 +13,10 @@ from components.claim import (
     claim_verdict,
     findings,
     passages,
+    pictures,
     separate_claims,
 )
-from components.claim.articles import article_uploader
+from components.claim.articles import arrival_notes, article_uploader
 from components.claim.claim_form import claim_form
 from components.frame import guarded, progress
 from components.intake import opening
@@ -77,8 +78,10 @@ def form(opened: OpenCase) -> Places:
             claim_verdict.rating(opened)
             with st.container():
                 lapsed_notice(opened)
+                pictures.seen_before(opened)
         with st.container(key="claim-wording", gap="xsmall"):
-            claim_form(opened)
+            with pictures.beside(opened, opened.case.pictures, "claim"):
+                claim_form(opened)
             with st.container(horizontal=True, vertical_alignment="center"):
                 if not view.checking:
                     check = partial(setattr, view, "checking", True)
@@ -163,6 +166,7 @@ if view.checking is None:
 heading(opened)
 with st.container(key="claim-intake"):
     opening.follow_up("claim")
+    arrival_notes(opened)
 places = form(opened)
 predictor = None
 with places.verdict, guarded():

@@ -117,7 +117,7 @@ def test_a_double_click_removes_one_passage_and_can_be_undone(visit):
 
 def test_a_file_that_cannot_be_read_leaves_home_as_it_was(visit):
     visitor = visit()
-    visitor.type("Paste a claim, or a thread with its replies indented", CLAIM)
+    visitor.type("Paste a claim, a screenshot, or a thread with its replies indented", CLAIM)
     visitor.upload("cut.json", '{"posts": [')
     visitor.sees("cut off")
     visitor.upload("zoo.txt", DENIAL)

@@ -7,7 +7,7 @@ import pytest
 from rumorcore.core import Claim
 from rumorcore.core.errors import InputError, LimitError
 from rumorcore.ingest import Upload
-from rumorcore.ingest.articles import SavedCaseError, read_article, web_link
+from rumorcore.ingest.articles import read_article, web_link
 from rumorcore.ingest.articles.article import dateline
 from tests.support.pdfs import column, line, pdf
 
@@ -199,7 +199,7 @@ def test_only_a_dateline_dates_an_article(written, date):
         (lambda: page("<script>draw()</script>"), InputError, "no text"),
         (lambda: b"%PDF-1.7 x", InputError, "damaged"),
         (lambda: word_file(lambda document: None)[:900], InputError, "damaged"),
-        (lambda: Claim(claim="A", evidence=["B"]).to_json(), SavedCaseError, "saved case"),
+        (lambda: Claim(claim="A", evidence=["B"]).to_json(), InputError, "saved case"),
         (lambda: '{"data": []}', InputError, "JSON data"),
         (lambda: "word " * 30_000, LimitError, "100,000 characters"),
         (lambda: page("<p>a</p>" * 60_000), LimitError, "50,000 tags"),

@@ -1,73 +1,61 @@
-"""Uploaded articles, as evidence. One that cannot be read costs the others nothing."""
+"""Files that are dropped on a claim, as evidence. A bad one costs the others nothing."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import streamlit as st
-from state.claim_view import ClaimView
 from state.open_items import OpenCase
 
 from components import intake
-from components.frame import show_error
+from components.frame import plain, progress, show_error
 from components.intake import opening
-from rumorcore.core import Evidence
 from rumorcore.core.errors import InputError
 from rumorcore.ingest import Upload
-
-_CASE_ENDINGS = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".zip", ".gz", ".xz")
-_ARTICLE_ENDINGS = (".html", ".htm", ".mhtml", ".mht", ".pdf", ".docx")
+from rumorcore.service import arrivals
 
 
-def is_article(upload: Upload) -> bool:
-    """Beyond doubt. Plain text may be an article or a thread."""
-    return upload.name.lower().endswith(_ARTICLE_ENDINGS)
+@dataclass
+class Arrived:
+    """The errors and notes that files left, until they are dismissed."""
 
-
-def is_case_file(upload: Upload) -> bool:
-    return upload.name.lower().endswith(_CASE_ENDINGS)
+    on_top: list[Exception | str] = field(default_factory=list)
+    by_uploader: list[Exception | str] = field(default_factory=list)
+    waiting: list[Upload] = field(default_factory=list)
+    """Kept until they have been read, since a click meanwhile starts the run again."""
 
 
 def article_uploader(opened: OpenCase) -> None:
-    view = opened.view(ClaimView)
-    uploads = intake.dropped(
-        "Add articles, or open a saved case",
+    view = opened.view(Arrived)
+    view.waiting += intake.dropped(
+        "Add evidence from files, or open a saved case",
         "articles",
-        "Articles as text, saved HTML, PDF or Word. Cases as rumorcore's JSON, or as a table with "
-        "one row for each piece of evidence.",
+        "Evidence as a page, PDF, Word or text file, a picture, a recording, an email or a table "
+        "of figures. Cases as rumorcore's JSON, or as a table with a row for each passage.",
     )
-    if uploads:
-        if case_files := add_articles(opened, uploads):
+    if view.waiting:
+        with progress("Reading") as shown:
+            case_files = [own for own in view.waiting if arrivals.holds_cases(own)]
+            others = [own for own in view.waiting if own not in case_files]
+            pieces, errors = arrivals.evidence_in(others, shown)
+            view.waiting, view.by_uploader = [], list(errors)
+            try:
+                opened.update(arrivals.with_evidence(opened.case, pieces))
+            except InputError as error:
+                view.by_uploader.append(error)
+        if case_files:
             opening.take_files("claim", case_files)
         st.rerun()
-    for error in view.article_errors:
-        show_error(error)
-    if view.article_errors:
-        st.button("Dismiss", on_click=view.article_errors.clear, type="tertiary")
+    _until_dismissed(view.by_uploader, "uploader")
 
 
-def add_articles(opened: OpenCase, uploads: Sequence[Upload]) -> list[Upload]:
-    """Returns the files that hold cases, and are not articles."""
-    from rumorcore.ingest.articles import SavedCaseError, read_article
-
-    errors: list[Exception] = []
-    case_files = [upload for upload in uploads if is_case_file(upload)]
-    with st.spinner("Reading…"):
-        for upload in [upload for upload in uploads if upload not in case_files]:
-            try:
-                _add(opened, read_article(upload))
-            except SavedCaseError:
-                case_files.append(upload)
-            except InputError as error:
-                errors.append(error)
-    opened.view(ClaimView).article_errors = errors
-    return case_files
+def arrival_notes(opened: OpenCase) -> None:
+    _until_dismissed(opened.view(Arrived).on_top, "arrival")
 
 
-def _add(opened: OpenCase, article: Evidence) -> None:
-    """It fills a passage that has no text yet, and what was typed for that one stands."""
-    evidence = opened.case.evidence
-    empty = (at for at, piece in enumerate(evidence) if not (piece.text.strip() or piece.found_by))
-    if (index := next(empty, None)) is not None:
-        typed = evidence[index].model_dump(exclude_defaults=True, exclude={"text"})
-        opened.edit_passage(index, **dict(article) | typed)
-    elif all(piece.text != article.text for piece in evidence):
-        opened.add_evidence([article])
+def _until_dismissed(messages: list[Exception | str], key: str) -> None:
+    if not messages:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xxsmall"):
+            for message in messages:
+                st.caption(plain(message)) if isinstance(message, str) else show_error(message)
+        st.button("Dismiss", f"dismiss-{key}", on_click=messages.clear, type="tertiary")

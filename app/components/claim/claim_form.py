@@ -21,7 +21,8 @@ def claim_form(opened: OpenCase) -> None:
 
     claim = opened.claim
     hint = "The statement to check, or a whole post"
-    case_field(st.text_area, "Claim", "claim", claim.claim, placeholder=hint, height=110)
+    height = 220 if claim.pictures else 110
+    case_field(st.text_area, "Claim", "claim", claim.claim, placeholder=hint, height=height)
     speaker, as_of = st.columns([3, 2])
     with speaker:
         case_field(st.text_input, "Speaker (optional)", "speaker", claim.speaker or "")

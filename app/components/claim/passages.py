@@ -10,7 +10,7 @@ from state.claim_view import ClaimView
 from state.open_items import OpenCase
 from streamlit.delta_generator import DeltaGenerator
 
-from components.claim import claim_markup
+from components.claim import claim_markup, pictures
 from components.fields import field
 from rumorcore.core import Evidence, Quote, limits
 from rumorcore.core.text.sentences import sentences_of
@@ -80,13 +80,13 @@ def _card(opened: OpenCase, index: int, piece: Evidence) -> Card:
         text = st.container(key=f"passage-text-{index}").empty()
         editor = st.expander(
             "Edit the text and its source, or choose quotations",
-            expanded=index in view.typed,
+            expanded=index in view.typed or bool(piece.picture),
             key=f"editor-{key}",
             on_change="rerun",
             type="compact",
         )
         if editor.open:
-            with editor:
+            with editor, pictures.beside(opened, [piece.picture], f"of-passage-{index + 1}"):
                 _editor(opened, index, piece, key)
         elif piece.text.strip():
             with text:

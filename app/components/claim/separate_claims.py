@@ -86,7 +86,8 @@ def show_verdicts(opened: OpenCase, predictor: "Predictor", places: list[DeltaGe
         claim_markup.show("one_of_several", number, claim.text, prediction, _style(prediction))
         with places[number - 1]:
             _verdict(prediction)
-    st.caption("A post that makes several claims gets no single verdict.")
+    if _ticked(opened)[1:]:
+        st.caption("A post that makes several claims gets no single verdict.")
 
 
 def _style(prediction: Prediction) -> Style:

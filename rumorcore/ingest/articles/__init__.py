@@ -14,7 +14,7 @@ from rumorcore.ingest.articles.pdf import read_pdf
 from rumorcore.ingest.articles.word import read_word
 from rumorcore.ingest.sources import Options, Upload, open_source
 
-__all__ = ["SavedCaseError", "publisher_of", "read_article", "web_link"]
+__all__ = ["publisher_of", "read_article", "web_link"]
 
 _REFUSALS = {
     "picture": "It is a picture, not an article. Add it to a case as a file.",
@@ -22,10 +22,6 @@ _REFUSALS = {
     "email": "It is an email, not an article. Add it to a case as a file.",
     "office": "It is an older or a locked document. Save it as .docx or PDF, with no password.",
 }
-
-
-class SavedCaseError(InputError):
-    """A file in our own format, given where an article was expected."""
 
 
 def read_article(
@@ -99,6 +95,6 @@ def _refuse_data(text: str) -> None:
     if not isinstance(first, dict):  # prose can begin with a reference, such as "[1]"
         return
     if "claim" in first or "posts" in first:
-        raise SavedCaseError("This is a saved case, not an article. Open it as a case.")
+        raise InputError("This is a saved case, not an article. Open it as a case.")
     if text[end:].lstrip()[:1] in ("", "{"):
         raise InputError("This is JSON data, not an article. Give a page, PDF, Word or text file.")
