@@ -73,3 +73,23 @@ def test_a_link_becomes_a_thread_and_one_press_finds_the_check_and_the_denials_p
     visitor.sees("Its rating counts towards the verdict.")
     page.locator(".st-key-passage-0").get_by_text("Use", exact=True).click()
     visitor.sees("Only shown: it is not in the verdict.")
+
+
+def test_a_bare_claim_is_told_where_to_look_and_a_sites_rating_counts_once_trusted(
+    visit, stand_ins
+):
+    claim = "Two tigers escaped from the zoo in Brennock."
+    markup = checks.claim_review({"claim": claim, "rating": "False", "publisher": "The Police"})
+    article = checks.page("We asked the keepers on Monday.", markup=markup)
+    stand_ins.hosts["zoo.example"] = lambda _: (200, article)
+    visitor = visit("claim")
+    visitor.type("Claim", claim)
+    visitor.control("Sources").click()
+    visitor.sees("Set RUMORCORE_SEARXNG")
+    visitor.type("Links to read, one a line", "zoo.example/tigers")
+    visitor.page.keyboard.press("Escape")
+    visitor.page.get_by_role("button", name="Find evidence").click()
+    visitor.sees("counts only if you trust the site")
+    visitor.press("Trust the ratings of zoo.example")
+    visitor.sees("Its rating counts towards the verdict.")
+    expect(visitor.headline).to_contain_text("false", ignore_case=True)

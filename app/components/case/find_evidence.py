@@ -51,7 +51,7 @@ def find_button(opened: OpenCase, look_up: bool = True) -> bool:
             if pressed:
                 run = partial(evidence.run, predictor=models.predictor())
                 findings = _search(opened, search, run, "Looking for evidence…")
-                view.outcomes = findings.outcomes
+                view.looked_up, view.outcomes = _state_of(search), findings.outcomes
                 return True
             if look_up and _looked_up(opened, search):
                 return True
@@ -63,16 +63,19 @@ def find_button(opened: OpenCase, look_up: bool = True) -> bool:
 def _looked_up(opened: OpenCase, search: Search) -> bool:
     """Once for each wording, and again when the library or the desk's ratings have changed."""
     view, before = opened.view(LastSearch), opened.case
-    ratings = [(own.id, own.claim, own.review and own.review.rating) for own in search.rated]
-    asked = (list(search.queries), search.library.revision(), ratings)
-    if asked == view.looked_up:
+    if _state_of(search) == view.looked_up:
         return False
     outcomes = []
     if evidence.has_local_work(search):
         findings = _search(opened, search, evidence.look_locally, "Looking for past checks…")
         outcomes = [own for own in findings.outcomes if own.source != "note"]
-    view.looked_up, view.outcomes = asked, outcomes
+    view.looked_up, view.outcomes = _state_of(search), outcomes
     return opened.case is not before
+
+
+def _state_of(search: Search) -> object:
+    ratings = [(own.id, own.claim, own.review and own.review.rating) for own in search.rated]
+    return list(search.queries), search.library.revision(), ratings
 
 
 def _search(opened: OpenCase, search: Search, run: Callable[..., Findings], doing: str) -> Findings:
