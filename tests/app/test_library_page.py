@@ -50,7 +50,7 @@ def test_the_library_is_searched_and_emptied(page):
 def test_a_shared_app_neither_changes_its_library_nor_fetches_more(page, address, hosts):
     app = page("library", address, hosts)
     assert app.dataframe and not [b for b in app.button if b.label.startswith(("Add", "Remove"))]
-    assert load_settings().sources == ("bluesky",)
+    assert app.session_state["settings"].sources == ("bluesky",)
 
 
 def test_a_table_is_asked_for_its_encoding_and_columns(page):

@@ -226,7 +226,7 @@ def test_the_commands(cli, tmp_path):
     own = ["--library", tmp_path / "new" / "library.sqlite"]
     added = cli("library", "add", checks, *own)
     assert added.code == 1 and "line 5" in added.err and "Added 4" in added.err
-    (bare := tmp_path / "bare.csv").write_text(f"claim,Desk note\n{STANDS},Ask Ann")
+    (bare := tmp_path / "bare.csv").write_text(f"claim,Desk note\n{BRIDGE},Ask Ann")
     unrated = cli("library", "add", bare, "--library", tmp_path / "other.sqlite")
     assert unrated.code == 0 and "Left out: Desk note. It has no ratings" in unrated.err
     found = cli("library", "search", "--queries", checks, "--format", "jsonl", *own)
