@@ -18,6 +18,8 @@ def bare_id(cell: str | None) -> str:
     """An id without what pandas and spreadsheets put around a number. Empty for none."""
     if cell is None or is_blank(cell):
         return ""
+    if cell.isalnum():
+        return cell
     dressed = _DRESSED_NUMBER.fullmatch(cell)
     return next(filter(None, dressed.groups())) if dressed else cell
 

@@ -97,7 +97,8 @@ def _has_platform_ids(columns: PostColumns, rows: list[Row], platform: str | Non
     # Copies of a post can differ in their text, but not in their author or thread too.
     first: dict[str, Row] = {}
     for row in rows if platform else ():
-        other = first.setdefault(row.id, row)
+        if (other := first.setdefault(row.id, row)) is row:
+            continue
         authors = {author_of(other.cells), author_of(row.cells)} - {""}
         differs = other.thread != row.thread or len(authors) > 1
         if differs and other.cells.get("text") != row.cells.get("text"):

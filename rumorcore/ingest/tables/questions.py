@@ -101,6 +101,9 @@ def _links_to_rows(columns: PostColumns) -> Iterator[ColumnsError]:
     keys = [*columns.found.get("id", ()), *columns.found.get("url", ())]
     for key in keys + ([] if "id" in columns else list(samples)[:_KEYS_TRIED]) if samples else ():
         cells = sheet.column(key)
+        forms = {_form(name) for _, name in _references(cells)}
+        if not any(_form(name) in forms for at in samples if at != key for _, name in samples[at]):
+            continue  # which saves parsing every link
         position = {_short_id(cell): row for row, cell in enumerate(cells) if cell}
         for at, sample in samples.items() if key in keys or len(position) == len(cells) else ():
             if at != key and _points_at_rows(sample, position, sheet.column(at)):
@@ -116,6 +119,10 @@ def _links_to_rows(columns: PostColumns) -> Iterator[ColumnsError]:
 
 def _short_id(cell: str) -> str:
     return _PREFIX.sub("", linked_id(cell))
+
+
+def _form(name: str) -> tuple[bool, bool]:
+    return name.isdigit(), is_serial_number(name)
 
 
 def _references(cells: list[str]) -> list[tuple[int, str]]:
