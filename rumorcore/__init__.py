@@ -10,6 +10,7 @@ if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.core.errors import RumorcoreError as RumorcoreError
     from rumorcore.exports.viz.notebook import show as show
     from rumorcore.service.cases import claims_to_check as claims_to_check
+    from rumorcore.service.coordination import find_coordination as find_coordination
     from rumorcore.service.datasets import tables as tables
     from rumorcore.service.evidence import find_evidence as find_evidence
     from rumorcore.service.exports import graphml as graphml
@@ -41,6 +42,7 @@ _HOMES = {
     "AddReply": "verify.threads.what_if",
     "observe": "verify.threads.observations",
     "group_stories": "service.stories",
+    "find_coordination": "service.coordination",
     "train": "training.api",
     "show": "exports.viz.notebook",
     "report": "service.exports",

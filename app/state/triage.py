@@ -26,6 +26,8 @@ class TriageView:
     selected: list[str] = field(default_factory=list)
     """The keys of the table's ticked threads, the latest last."""
     page: int = 0
+    window: int = 60
+    group: int = 0
     coder: str = ""
     """The name under which they label replies."""
 

@@ -1,6 +1,6 @@
 import streamlit as st
 from components.frame import guarded
-from components.triage import audit, files, scores, stories, table
+from components.triage import audit, coordination, files, scores, stories, table
 from components.triage.actions import leave_if_asked
 from components.triage.analysis import Triage
 from state import cases
@@ -9,6 +9,7 @@ from state.triage import view_of
 TABS = {
     "Stories": stories.tab,
     "Threads": table.tab,
+    "Coordination": coordination.tab,
     "Your labels": scores.tab,
     "Check the machine": audit.tab,
 }

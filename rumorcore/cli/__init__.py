@@ -20,6 +20,7 @@ _COMMANDS = (
     "library",
     "predict",
     "stories",
+    "coordination",
     "convert",
     "report",
     "download",

@@ -25,10 +25,13 @@ class Vectors(NamedTuple):
     dense: np.ndarray
     words: sparse.csr_array
     offsets: np.ndarray
+    signs: np.ndarray | int = 1
+    """Whether each column of `dense` adds to a similarity or takes from it."""
 
     def similarities(self, rows: np.ndarray) -> np.ndarray:
-        dense, words, offsets = (part[rows] for part in self)
-        return dense @ dense.T + (words @ words.T).toarray() + (offsets[:, None] + offsets)
+        dense, words, offsets = (part[rows] for part in self[:3])
+        both_offsets = offsets[:, None] + offsets
+        return (dense * self.signs) @ dense.T + (words @ words.T).toarray() + both_offsets
 
 
 class Dendrogram(NamedTuple):
@@ -40,7 +43,7 @@ class Dendrogram(NamedTuple):
 
     def cut(self, threshold: float) -> np.ndarray:
         """Each item's group, where groups at least so similar are joined."""
-        return _components(self.items, self.pairs[self.heights >= threshold])
+        return components(self.items, self.pairs[self.heights >= threshold])
 
 
 def link(vectors: Vectors, floor: float, block: int = BLOCK) -> Dendrogram:
@@ -51,11 +54,11 @@ def link(vectors: Vectors, floor: float, block: int = BLOCK) -> Dendrogram:
     heights: list[float] = []
     lowest = np.full(items, np.inf)  # for each item that stands for a group, its latest join
     for level in floor + (_FIRST_LEVEL - floor) * np.linspace(1, 0, _ROUNDS) ** 2:
-        groups = _components(items, np.array(pairs, dtype=int).reshape(-1, 2))
+        groups = components(items, np.array(pairs, dtype=int).reshape(-1, 2))
         _, members, sizes = np.unique(groups, return_index=True, return_counts=True)
         means = _means(vectors, groups, sizes)
         is_last = len(sizes) <= block
-        for rows in _blocks(means.dense, np.arange(len(sizes)), block, chance):
+        for rows in blocks(means.dense, np.arange(len(sizes)), block, chance):
             similarity = means.similarities(rows)
             for kept, taken, height in _joins(similarity, sizes[rows], floor if is_last else level):
                 first, second = members[rows[kept]], members[rows[taken]]
@@ -67,7 +70,8 @@ def link(vectors: Vectors, floor: float, block: int = BLOCK) -> Dendrogram:
     return Dendrogram(items, np.array(pairs, dtype=int).reshape(-1, 2), np.array(heights))
 
 
-def _components(items: int, pairs: np.ndarray) -> np.ndarray:
+def components(items: int, pairs: np.ndarray) -> np.ndarray:
+    """A number for each item, which those that are joined by these pairs share."""
     edges = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(items, items))
     return connected_components(edges, directed=False)[1]
 
@@ -75,10 +79,11 @@ def _components(items: int, pairs: np.ndarray) -> np.ndarray:
 def _means(vectors: Vectors, groups: np.ndarray, sizes: np.ndarray) -> Vectors:
     shares = (1 / sizes[groups]).astype(np.float32)
     averaging = sparse.csr_array((shares, (groups, np.arange(len(groups)))))
-    return Vectors(*(averaging @ part for part in vectors))
+    dense, words, offsets = (averaging @ part for part in vectors[:3])
+    return Vectors(dense, words, offsets, vectors.signs)
 
 
-def _blocks(
+def blocks(
     dense: np.ndarray, rows: np.ndarray, block: int, chance: np.random.Generator
 ) -> Iterator[np.ndarray]:
     """Blocks of about equal size, by splitting in two as 2-means would. Each is in rising order."""
@@ -93,7 +98,7 @@ def _blocks(
         sides[order[:split]], sides[order[split:]] = -1 / split, 1 / (len(rows) - split)
         order = np.argpartition(part @ (sides @ part), split)
     for side in (order[:split], order[split:]):
-        yield from _blocks(dense, rows[side], block, chance)
+        yield from blocks(dense, rows[side], block, chance)
 
 
 def _joins(

@@ -170,3 +170,17 @@ def test_edits_and_labels_are_kept_on_a_desk(browser, command, tmp_path):
         for own in (visitor, colleague):
             assert own.errors == [] and own.page.get_by_test_id("stException").count() == 0
             own.page.context.close()
+
+
+def test_a_group_leads_to_the_story_that_it_pushed(visit):
+    visitor = visit("triage")
+    visitor.press("Try them with accounts that act together")
+    visitor.press("Coordination", "tab")
+    visitor.page.reload()
+    visitor.sees("4 accounts posted the same or nearly the same text, or posted the same link")
+    expect(visitor.page.get_by_test_id("stVegaLiteChart")).to_contain_text("demo_truth_now")
+    posts = csv.DictReader(io.StringIO(visitor.download("Groups as CSV")))
+    assert [row["post"] for row in posts] == [f"ring-{at}" for at in range(1, 17)]
+    assert "demo_citizen_77" in visitor.download("Ties as GraphML")
+    visitor.page.get_by_role("button", name="(8 posts)").click()
+    expect(visitor.page.locator(".detail .title")).to_contain_text("Millbrook")

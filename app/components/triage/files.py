@@ -15,7 +15,10 @@ from rumorcore.ingest import Upload
 from rumorcore.service import collections, loads
 from rumorcore.service.files import Intake
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "storm-posts.csv"
+_EXAMPLES = {
+    "Try the invented examples": ["storm-posts.csv"],
+    "Try them with accounts that act together": ["storm-posts.csv", "ring-posts.csv"],
+}
 _INTAKE, _LABEL_NOTES = "triage-intake", "triage-label-notes"
 
 
@@ -27,8 +30,10 @@ def loaded(opened: OpenCollection | None) -> None:
             "Load the threads or loose posts about an event. They are grouped into stories, to "
             "show which are growing, who spreads them and who corrects them."
         )
-        if st.button("Try the invented examples"):
-            _take(None, Intake.of([Upload(EXAMPLE.name, EXAMPLE.read_bytes())]))
+        buttons, folder = st.container(horizontal=True), Path(__file__).parents[2] / "examples"
+        for label, files in _EXAMPLES.items():
+            if buttons.button(label):
+                _take(None, Intake.of([Upload(own, (folder / own).read_bytes()) for own in files]))
         return
     collection, intake = opened.collection, _intake(opened)
     names = ", ".join([collection.name, *collections.label_files(collection)])

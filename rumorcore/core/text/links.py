@@ -27,3 +27,21 @@ def mentioned_handles(text: str) -> list[str]:
     if "@" not in text and "u/" not in text.lower():
         return []
     return [(at or reddit).casefold() for at, reddit in MENTION.findall(text)]
+
+
+_LINK_PARTS = regex.compile(r"(?i)(?:https?://)?(?:www\.|m\.|mobile\.)?([^/?#]*)([^?#]*)\??([^#]*)")
+_TRACKING = regex.compile(
+    r"(?i)(?:(?:utm|mc|mtm|pk|at|ns|ref)_\w+|\w*clid|igsh(?:id)?|_ga|_gl|cmp(?:id)?|ocid|smid"
+    r"|mibextid|si|feature)(?:=|$)"
+)
+
+
+def plain_link(link: str) -> str:
+    """What two links to one page have in common: no scheme, `www.`, fragment or tracking."""
+    parts = _LINK_PARTS.match(link.strip().replace("&amp;", "&"))
+    assert parts
+    host, path, query = parts[1].lower(), parts[2].rstrip("/"), parts[3].split("&")
+    if host in ("twitter.com", "x.com") and "/status/" in path:
+        return f"x.com{path}"
+    kept = sorted(own for own in query if own and not _TRACKING.match(own))
+    return f"{host}{path}?{'&'.join(kept)}"

@@ -17,7 +17,7 @@ def xml_attributes(**values: Any) -> dict[str, Any]:
     return {name: xml_safe(value) for name, value in values.items() if value is not None}
 
 
-def graphml_text(graph: networkx.DiGraph) -> str:
+def graphml_text(graph: networkx.Graph) -> str:
     file = io.BytesIO()
     networkx.write_graphml_xml(graph, file)
     return file.getvalue().decode()

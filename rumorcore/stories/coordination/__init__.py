@@ -1,0 +1,1 @@
+"""Groups of accounts that repeatedly share the same things at the same moments. Needs no model."""
