@@ -32,20 +32,21 @@ def beside(opened: OpenCase, given: Iterable[Picture | None], key: str) -> Itera
         for at, picture in enumerate(pictures):
             if jpeg := opened.remembered(("jpeg", hash(picture.data)), picture.jpeg):
                 st.image(jpeg, width="stretch")
-                _about(picture, jpeg, f"{key}-{at + 1}")
+                with st.container(horizontal=True, gap="xsmall"):
+                    _about(picture, jpeg, f"{key}-{at + 1}")
     with right:
         yield
 
 
 def _about(picture: Picture, jpeg: bytes, key: str) -> None:
-    with st.popover("Search for this picture", key=f"picture-{key}", type="tertiary"):
+    with st.popover("Reverse search", key=f"picture-{key}", type="tertiary"):
         st.caption("Nothing is sent from here. Save the picture, and give it to a search yourself.")
         st.download_button(
             "Save the picture", jpeg, "picture.jpg", key=f"save-{key}", on_click="ignore"
         )
         st.markdown(" · ".join(f"[{name}]({link})" for name, link in _SEARCHES.items()))
     if picture.text:
-        with st.popover("All the words in it", key=f"picture-words-{key}", type="tertiary"):
+        with st.popover("All its words", key=f"picture-words-{key}", type="tertiary"):
             st.text(picture.text)
 
 
