@@ -106,6 +106,7 @@ def test_a_file_that_appears_during_a_run_is_not_replaced(tmp_path):
         ["predict", THREAD, "--out"],
         ["check", "It fell.", "--evidence", THREAD, "--save"],
         ["desk", "export", "--out"],
+        ["report", THREAD, "--out"],
     ],
     ids=lambda verb: f"{verb[0]} {verb[-1]}",
 )

@@ -11,7 +11,14 @@ from typing import get_args
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 import rumorcore
 from rumorcore.core import Cascade, Claim, Evidence
@@ -40,6 +47,10 @@ def pasted(replies):
 
 class WorkOnACase(RuleBasedStateMachine):
     """Beside the case, it notes each judgement under the words that it was made on."""
+
+    def __init__(self, predictor):
+        super().__init__()
+        self.predictor = predictor
 
     @initialize(replies=st.none() | REPLIES)
     def open(self, replies):
@@ -150,6 +161,20 @@ class WorkOnACase(RuleBasedStateMachine):
         assert markup["claimReviewed"] == self.case.wording
         assert markup["reviewRating"]["alternateName"].lower() == rating.replace("-", " ")
 
+    @has_passages
+    @rule()
+    def export_the_tables(self):
+        shown = self.predictor.predict(claim := self.case.to_claim())
+        tables = rumorcore.tables([claim], [shown])
+        (row,) = tables.threads.itertuples()
+        assert row.label == ("cannot tell" if shown.abstains else shown.label)
+        assert row.label == "cannot tell" or row.label in shown.headline.lower()
+        assert row.most_probable == shown.label
+        for passage in tables.passages.itertuples():
+            corrected = self.bearings.get((claim.claim, passage.text))
+            assert (passage.basis == "review") == bool(corrected)
+            assert corrected in (None, "reports" if passage.only_reports else passage.bearing)
+
     @invariant()
     def only_what_was_judged_has_a_judgement(self):
         review, wording = edits.review_of(self.case), self.case.wording
@@ -174,5 +199,6 @@ class WorkOnACase(RuleBasedStateMachine):
         }
 
 
-TestWorkOnACase = WorkOnACase.TestCase
-TestWorkOnACase.settings = settings(max_examples=40, stateful_step_count=40)
+def test_the_rules_hold(predictor):
+    reader, steps = predictor.using("nli"), settings(max_examples=40, stateful_step_count=40)
+    run_state_machine_as_test(lambda: WorkOnACase(reader), settings=steps)

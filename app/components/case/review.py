@@ -12,9 +12,10 @@ from components.fields import field
 from components.frame import plain
 from rumorcore.core import Case, Quote
 from rumorcore.core.review import Rating
+from rumorcore.core.text.wording import rating_words
 from rumorcore.exports.viz.palette import BEARING_STYLES, NEUTRAL, Style
 
-RATING_WORDS = {rating: rating.replace("-", " ").capitalize() for rating in get_args(Rating)}
+RATING_WORDS = {rating: rating_words(rating) for rating in get_args(Rating)}
 RATING_STYLES = {
     "true": BEARING_STYLES["supports"],
     "mostly-true": BEARING_STYLES["supports"],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rumorcore.core import Cascade, Claim, Review
+from rumorcore.core.text.wording import rating_words
 from rumorcore.core.text.words import forms_of
 from rumorcore.evidence.items import Item
 from rumorcore.evidence.sources.base import Lead, Search, Source
@@ -36,7 +37,7 @@ def _check_of(case: Claim, review: Review) -> Item:
     return Item(
         id=case.id,
         claim=case.claim,
-        rating=str(review.rating).replace("-", " ").capitalize(),
+        rating=rating_words(str(review.rating)),
         date=review.date.isoformat() if review.date else None,
         publisher=review.author or "This desk",
         url=review.url,

@@ -22,7 +22,7 @@ class Pseudonyms:
     """
 
     def __init__(self, cases: Sequence[Case], choices: Mapping[str, bool] | None = None) -> None:
-        threads, chosen = threads_of(cases), {}
+        threads, chosen = threads_of(cases), dict[str, bool]()
         self._aliases: dict[str, str] = {}
         for thread in threads:
             chosen |= thread.case.review.names if thread.case.review else {}
@@ -33,9 +33,10 @@ class Pseudonyms:
             [text for own in texts for text in own],
             chosen | dict(choices or {}),
         )
+        masks = map(shared.within, names, texts)
         self._masks = {
-            thread.name: _CaseMask(thread, f"thread-{at}", self._aliases, shared.within(*own))
-            for at, (thread, *own) in enumerate(zip(threads, names, texts, strict=True), 1)
+            thread.name: _CaseMask(thread, f"thread-{at}", self._aliases, mask)
+            for at, (thread, mask) in enumerate(zip(threads, masks, strict=True), 1)
         }
         self._in_order = list(self._masks.values())
         self.threads = [mask.shown for mask in self._in_order]
@@ -94,11 +95,11 @@ class _CaseMask:
 
     def __init__(self, thread: Thread, name: str, aliases: Mapping[str, str], mask: TextMask):
         case, self._mask, self.text = thread.case, mask, mask.text
-        self._alias = lambda user: aliases.get(thread.account(user))
+        self._alias = lambda user: aliases.get(thread.account(user), "")
         posts = case.posts if isinstance(case, Cascade) else []
         self._ids = {post.id: str(at) for at, post in enumerate(posts, 1)}
         self.posts = {post.id: self._post(post) for post in posts}
-        fields = {
+        fields: dict[str, Any] = {
             "id": name,
             "label": case.label,
             "as_of": case.as_of,
@@ -190,7 +191,7 @@ class _CaseMask:
                 include={"rating", "author", "organisation", "date", "url", "bearings"}
             ),
             conclusion=self.text(review.conclusion),
-            stances=self._by_post(review.stances),
+            stances=self._by_post(review.stances) or {},
             quotes=[
                 quote.model_copy(update={"post": quote.post and self._ids[quote.post]})
                 for quote in self._copies(review.quotes, "text")

@@ -12,7 +12,7 @@ Contact = Literal["phone", "address"]
 
 _NUMBER = regex.compile(
     r"(?<![\p{Sc}\d]|\d[.,:/])[+＋]?(?:\(\+?\d{1,4}\)|\d)"
-    r"(?:(?:[\p{Zs}.\p{Pd}]| \p{Pd} |(?<=\b0\d{2,4})/)?(?:\(\d{1,4}\)|\d))++"
+    r"(?:(?:[\p{Zs}.\p{Pd}]| \p{Pd} |(?<=\b0\d{2,4})/)?(?:\(\d{1,4}\)|\d)){2,40}+"
     r"(?![%\p{Sc}]|[:/]\d)"
 )
 _DATES_OR_FIGURE = regex.compile(

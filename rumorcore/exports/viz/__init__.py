@@ -1,1 +1,1 @@
-"""Networks, charts, reports and exports."""
+"""Networks, charts and HTML templates, shared by the app and the report."""

@@ -10,7 +10,7 @@ from rumorcore.exports.viz.layout import Position, tree_layout
 
 DRAWN_AT_FIRST = 450
 REPLIES_AT_FIRST = 60
-"""To one post. More spokes than this merge into a disc."""
+"""The most replies drawn under one post. More edges than this would look like a solid disc."""
 OPENED_AT_ONCE = 100
 _STANCE_INTEREST = {"deny": 1.0, "query": 0.7, "support": 0.5}
 

@@ -31,7 +31,7 @@ def tree_layout(parents: Sequence[int]) -> list[Position]:
 
 
 def graph_layout(parents: Sequence[int], edges: Iterable[tuple[int, int]]) -> list[Position]:
-    """For a graph with this spanning tree. Many further edges pull their ends together."""
+    """Lays out the spanning tree, then lets the other edges pull their ends together."""
     in_tree = {(parent, node) for node, parent in enumerate(parents) if node}
     further = {(min(edge), max(edge)) for edge in edges} - in_tree
     off_root = {edge for edge in further if 0 not in edge}
@@ -41,7 +41,7 @@ def graph_layout(parents: Sequence[int], edges: Iterable[tuple[int, int]]) -> li
 
 
 def hub_layout(hubs: int, ties: Sequence[Sequence[int]]) -> list[Position]:
-    """Hubs in a ring, then nodes with these hubs: around their one, or amid their several."""
+    """Hubs go in a ring. A node goes around its one hub, or between its several."""
     angles = 2 * math.pi * np.arange(hubs) / hubs + math.pi
     ring = np.stack([np.cos(angles), np.sin(angles)], axis=1) * (hubs > 1)
     places = list(ring * (WIDTH * 0.4, HEIGHT * 0.36))

@@ -32,9 +32,9 @@ class Picture:
     """What the halos stand for, where weights are drawn."""
     legend: list[LegendEntry] = field(default_factory=list)
     is_tree: bool = False
-    """Then a selected node lights its path from the root, and otherwise its own edges."""
+    """In a tree, selecting a node highlights its path from the root. Otherwise, its edges."""
     most_labels: int = 60
-    """At the first zoom, in a frame of full size. Zooming in shows more."""
+    """How many labels a full-size frame starts with. Zooming in shows more."""
     extent: list[Position] = field(default_factory=list)
     """Positions that the frame must hold, whether or not a node is there yet."""
     targets: list[Target] = field(default_factory=list)

@@ -17,7 +17,7 @@ ROWS = 10
 
 
 def time_range(stories: Sequence[Story], period: Period) -> tuple[datetime, datetime]:
-    """Of all posts, but for stragglers that would squeeze the rest into a corner."""
+    """The time axis's range, without outliers that would squeeze the rest into a corner."""
     starts = [start for story in stories for start, _ in story.volume]
     reach = period.quarter + period.step
     near = [start for start in starts if period.start - reach <= start <= period.end + reach]

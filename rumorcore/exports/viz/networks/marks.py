@@ -61,7 +61,7 @@ def weight_line(weighting: "Weighting | None", key: Any) -> str:
 
 
 def label_ranks(weighting: "Weighting | None", stances: Mapping[str, str]) -> dict[str, float]:
-    """The few most weighted come first. After them, taking a stance counts too."""
+    """Which nodes get a label first: the most weighted, then those that take a stance."""
     ranks = defaultdict(float, {key: _STANCE_RANKS[stance] for key, stance in stances.items()})
     if weighting:
         for place, key in enumerate(heaviest(weighting)):

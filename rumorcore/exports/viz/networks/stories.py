@@ -18,11 +18,11 @@ _LOOKS_LIKE = {"posts": "support", "repeats": "comment", "corrects": "deny"}
 _NOUNS = {"posts": "post", "repeats": "repeat", "corrects": "correction"}
 
 Parts = list[tuple[int, StoryAccount]]
-"""An account in each of its stories, which go by their place."""
+"""For one account: each story's index, and what the account did in it."""
 
 
 def story_graph(stories: Sequence[Story]) -> Picture:
-    """Each story with a like share of its accounts: of every role, those in most stories."""
+    """Draws about as many accounts for each story and role, preferring those in most stories."""
     parts: dict[str, Parts] = defaultdict(list)
     for at, story in enumerate(stories):
         for account in story.participants:
