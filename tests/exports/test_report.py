@@ -97,7 +97,7 @@ def test_no_export_holds_a_colleagues_draft_or_a_switched_off_passage(
         made.passages.to_csv(),
         claim_review(case, pseudonyms=pseudonyms) + summary(case) + "The pier fell." * enabled,
     ):
-        assert "porter" not in text and ("The pier fell." in text) == enabled
+        assert "porter" not in text and ("The pier fell" in text) == enabled
 
 
 def test_a_picture_shows_without_its_location_and_pseudonyms_leave_it_out(predictor):

@@ -187,13 +187,13 @@ def test_libreoffice_runs_no_formula_rounds_no_id_and_garbles_no_script(tmp_path
         return {column[0]: list(column[1:]) for column in zip(*sheet.values, strict=True)}, formulas
 
     open_and_save("book.xlsx", "plain.csv", "control.csv")
-    open_and_save("--infilter=CSV:44,34,76,1,,0,true", "quoted.csv")  # quoted fields are text
+    open_and_save("--infilter=CSV:44,34,76,1,,0,true", "quoted.csv")  # UTF-8, quoted as text
     assert cells("control")[1] == ["=1+1"]
     book, plain, quoted = map(cells, ("book", "plain", "quoted"))
     assert book[1] == plain[1] == quoted[1] == []
     assert book[0]["post"] == quoted[0]["post"] == [post["id"] for post in posts]
     assert book[0]["text"][1:] == TEXTS and book[0]["=2+2"][0] == "=3+3"
-    assert [own.removeprefix("'") for own in plain[0]["text"][1:]] == [own.strip() for own in TEXTS]
+    assert [own.removeprefix("'") for own in quoted[0]["text"][1:]] == [*map(str.strip, TEXTS)]
 
 
 def test_the_notebook_goes_from_a_csv_to_a_figure(monkeypatch, predictor):
