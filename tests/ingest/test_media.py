@@ -80,6 +80,11 @@ def test_a_script_that_cannot_be_read_gives_a_message(line):
         claim_in(saved(drawn(line, size=(640, 80))))
 
 
+def test_the_engine_starts_with_its_telemetry_off():
+    read_evidence(Upload("blank", saved(drawn(size=(64, 64)))))
+    assert subprocess.check_output(["printenv", "ORT_DISABLE_TELEMETRY"]) == b"1\n"
+
+
 def test_a_copy_has_the_same_hash_and_another_picture_has_not():
     original = hash_of(photo(1))
     copy = decode(saved(photo(1).resize((160, 120)), "JPEG", quality=30))
