@@ -65,7 +65,7 @@ LIBRARY = Source(
     _in_library,
     applies=lambda search: len(search.library),
     setup="The library would show whether a claim was checked before, and it is empty. Add your "
-    "own checks or the public feed on the Library page, or with `rumorcore library add`.",
+    "own checks or the public feed on the Library page, or by command: rumorcore library add.",
 )
 DESK = Source("desk", "Rated cases", _on_desk, applies=lambda search: search.rated)
 NOTE = Source("note", "The Community Note", _note, applies=note_of)
