@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from components.fields import field
+from components.frame import progress
 from components.triage import downloads
 from components.triage.analysis import Triage
 from rumorcore.core.text.wording import counted
@@ -31,10 +32,14 @@ _SHOWN_CHARACTERS = 3_000
 
 def tab(triage: Triage) -> None:
     finder, opened = triage.finder, triage.opened
-    assert triage.stories  # finding them reads every reply
-    replies = triage.latest(
-        "replies", finder, lambda: replies_in(finder.threads, finder.stances.replies)
-    )
+
+    def read() -> list[Reply]:
+        with progress("Reading the replies") as shown:
+            finder.stances.read_replies(finder.threads, shown)
+        return replies_in(finder.threads, finder.stances.replies)
+
+    with st.container():
+        replies = triage.latest("replies", finder, read)
     if not replies:
         st.info("No post here is marked as a reply, so there is no stance to check.")
         return
@@ -116,7 +121,7 @@ def _results(found: Audit | None) -> None:
         return
     st.markdown(
         f"**Denials: {_percent(found.denials)}** of all {counted(found.replies, 'reply')}, "
-        f"corrected by your {counted(found.labelled, 'label')}. "
+        f"judging by the {found.labelled:,} that are labelled. "
         f"The machine read {found.read_as_denials:.0%}."
     )
     columns = {"Precision": found.precision, "Recall": found.recall}
