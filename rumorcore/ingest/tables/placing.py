@@ -185,13 +185,15 @@ def _threads_name_sources(columns: PostColumns, rows: list[Row], kind: str, own_
 
 def _assign_threads(rows: list[Row], kind: str, names_sources: bool) -> None:
     # Named after the earliest row, so that it is the same when later comments are added.
-    first = min(rows, key=lambda row: (row.time is None, row.time, len(row.id), row.id))
+    first = min(rows, key=lambda r: (bool(r.parent), r.time is None, r.time, len(r.id), r.id))
     above_all = f"above-{digest(first.id, first.cells.get('text'))}"
     for row in rows:
         if row.thread:
             row.source, row.group = (row.thread, "") if names_sources else ("", row.thread)
         elif kind == "thread":
             row.group = above_all
+            if not row.parent and row.id != first.id and row.scope == first.scope:
+                row.parent = first.id
         elif kind == "comments" and not row.parent:
             row.source = above_all
         elif not row.parent and says(row.cells, "is_reply"):
