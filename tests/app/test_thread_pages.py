@@ -121,6 +121,13 @@ def test_evidence_leads_whatever_it_says(page, bridge):
     assert words.index(">The evidence") < min(map(words.index, [">The thread m", ">The replies"]))
 
 
+def test_each_claim_of_a_source_gets_its_own_answer(page):
+    claims = [{"text": "The zoo has closed."}, {"text": "The ferry has sunk."}]
+    source = " ".join(claim["text"] for claim in claims)
+    thread = tree([0], [source, "Oh"], evidence=["The zoo is open."], review={"claims": claims})
+    assert shown(pasted(page("cascade"), thread)).count("On the claim <q") == 2
+
+
 def test_in_an_unmeasured_language_denials_are_only_possible_and_the_models_lean(page, predictor):
     denials = [f"Se ei ole totta, silta on auki ja ajoin sen yli kello {at}" for at in range(6)]
     texts = ["Sataman silta on romahtanut tänä aamuna, kertoo naapurini", *denials]

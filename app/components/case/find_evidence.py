@@ -31,7 +31,7 @@ class LastSearch:
     answers: dict[str, Any] = field(default_factory=dict)
 
 
-def find_button(opened: OpenCase, look_up: bool = True) -> bool:
+def find_button(opened: OpenCase) -> bool:
     """True once a search has changed something, and then the page should be drawn again."""
     with st.container(key="find-evidence", gap="xsmall"), guarded():
         row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
@@ -53,7 +53,7 @@ def find_button(opened: OpenCase, look_up: bool = True) -> bool:
                 findings = _search(opened, search, run, "Looking for evidence…")
                 view.looked_up, view.outcomes = _state_of(search), findings.outcomes
                 return True
-            if look_up and _looked_up(opened, search):
+            if _looked_up(opened, search):
                 return True
             if view.outcomes:
                 library.show("fared", view.outcomes)

@@ -22,7 +22,8 @@ def overview(thread: ThreadReading) -> None:
     source, answers = st.container().columns([4, 7])
     with source.container(gap="xsmall", key="source-post"):
         _source(thread)
-        if find_evidence.find_button(thread.opened, look_up=thread.is_read):  # it needs the models
+        # It needs the models, and the tree should not wait for them.
+        if (thread.known.replies or thread.error) and find_evidence.find_button(thread.opened):
             st.rerun()
     review, check = thread.opened.review, thread.evidence_verdict()
     with answers.container(gap="xsmall"):
@@ -93,13 +94,20 @@ def _models(thread: ThreadReading, next_step: str) -> None:
 
 def _evidence(thread: ThreadReading, check: Outcome) -> None:
     cascade = thread.cascade
-    if check.latest:
-        quoted = [(own, cascade.evidence[own.index]) for own in _deciding(check.latest)]
-        past = [own for own in cascade.evidence if own.in_use and own.checked and own.rating]
-        past = [own for own in past if own.checked and own.checked.same_claim]
-        st.html(thread_part("evidence", check.latest, quoted, past[:_PASSAGES_QUOTED]))
-    else:
+    past = [own for own in cascade.evidence if own.in_use and own.rating]
+    for claim, found in check.latest or ():
+        quoted = [(own, cascade.evidence[own.index]) for own in _deciding(found)]
+        checks = [
+            own
+            for own in past
+            if own.checked and own.checked.same_claim and own.checked.against == claim
+        ]
+        part = None if claim == cascade.wording else claim
+        st.html(thread_part("evidence", found, quoted, checks[:_PASSAGES_QUOTED], part))
+    if check.latest is None:
         _not_yet("The evidence", check.error)
+    elif not check.latest:
+        st.html(thread_part("undecided", "The evidence", "No claim is ticked"))
     if st.button("Edit the claim and evidence"):
         go_to(thread.opened, "claim")
     if check.error:

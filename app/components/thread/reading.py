@@ -18,6 +18,7 @@ from rumorcore.core.prediction import Replies
 from rumorcore.exports.viz.folding import Folded, fold
 from rumorcore.exports.viz.picture import Target
 from rumorcore.exports.viz.shown import as_shown
+from rumorcore.service.cases import claims_to_check
 
 if TYPE_CHECKING:
     from rumorcore.verify.predictor import Predictor
@@ -55,10 +56,12 @@ def _analyse(
     yield known._replace(influence=influence, weights=weights)
 
 
-def _check(load: Callable[[], "Predictor"], claim: Claim, report: Progress) -> Iterator[Prediction]:
+def _check(
+    load: Callable[[], "Predictor"], source: Claim, report: Progress
+) -> Iterator[list[tuple[str, Prediction]]]:
     predictor = load()
     checker = predictor if predictor.models_for("claim") else predictor.using(None)
-    yield checker.predict(claim, report)
+    yield [(own.claim, checker.predict(as_read(own), report)) for own in claims_to_check(source)]
 
 
 class ThreadReading:
@@ -104,11 +107,12 @@ class ThreadReading:
         return self.opened.remembered(key, partial(self.predictor.predict, thread))
 
     def evidence_verdict(self) -> Outcome | None:
-        """The source post against the case's evidence, if it has any."""
+        """Each claim of the source post with its verdict, if the case has evidence."""
         if (claim := self.cascade.as_claim()) is None:
             return None
-        claim = as_read(claim)
-        return self._in_background(digest_of(claim), partial(_check, self._load, claim))
+        review = self.opened.review
+        key = (digest_of(as_read(claim)), repr((review.claims, review.claim_bearings)))
+        return self._in_background(key, partial(_check, self._load, claim))
 
     def follow(self) -> None:
         """Draws the page again whenever more is known."""
