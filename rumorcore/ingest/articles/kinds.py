@@ -28,6 +28,13 @@ _SIGNATURES: dict[Kind, bytes] = {
         rb"<(?:!doctype|!--|\?xml|(?:html|head|body|meta|title|article|div|h1|p|table)\b)"
     ),
 }
+_ENDINGS: dict[str, Kind] = {
+    "pdf": "pdf",
+    "docx": "zip",
+    "html": "page",
+    "htm": "page",
+    "xhtml": "page",
+}
 _HEADER = re.compile(rb"([A-Za-z][\w-]*):.*\n(?:[ \t].*\n)*")
 # Only a mail program writes these. "From:" and "Subject:" also head memos and pasted messages.
 _MAIL_HEADERS = {b"mime-version", b"message-id", b"received", b"return-path", b"content-type"}
@@ -49,5 +56,4 @@ def kind_of(start: bytes, name: str = "") -> Kind | None:
         is_related = b"multipart/related" in start[:end].lower()
         is_page = _SAVED_PAGE.search(start, 0, end) or (is_related and b"to" not in headers)
         return "page" if is_page and ending != "eml" else "email"
-    named: dict[str, Kind] = {"pdf": "pdf", "docx": "zip", "html": "page", "htm": "page"}
-    return (named | {"xhtml": "page"}).get(ending)
+    return _ENDINGS.get(ending)
