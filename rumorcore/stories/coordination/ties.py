@@ -88,8 +88,7 @@ def ties_of(shares: Shares, accounts: np.ndarray, times: np.ndarray, window: flo
     within_item = np.where(is_theirs[item], 0, company / (np.bincount(item)[item] - 1))
     chances = np.maximum(within_item, (end - start - 1) / max(posts - 1, 1))[both].max(axis=0)
 
-    tested = int((counts.sum(axis=1) > 1).sum())
-    chance = np.log(max(tested * (tested - 1) / 2, 1)) + _together(
+    chance = np.log(_pairs_tested(item, account)) + _together(
         np.minimum.reduceat(chances, starts),
         pair[starts],
         occasions + np.maximum(trials - meetings, 0),
@@ -145,6 +144,17 @@ def _shared(counts: sparse.csr_array, pairs: np.ndarray) -> np.ndarray:
         first, second = counts[part[:, 0]], counts[part[:, 1]]
         parts.append([first.minimum(second).sum(axis=1), first.multiply(second).sum(axis=1)])
     return np.hstack(parts)
+
+
+def _pairs_tested(item: np.ndarray, account: np.ndarray) -> float:
+    """At most so many pairs have two shares in common, and so could meet twice.
+
+    Such a pair still has one in common when each account's most popular share is left out.
+    """
+    order = np.lexsort((item, np.bincount(item)[item], account))
+    kept = order[:-1][np.diff(account[order]) == 0]
+    sizes, people = np.bincount(item[kept]), len(np.unique(account[kept]))
+    return max(min((sizes * (sizes - 1)).sum(), people * (people - 1)) / 2, 1)
 
 
 def _together(chances: np.ndarray, pair: np.ndarray, trials: np.ndarray) -> np.ndarray:
