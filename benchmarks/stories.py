@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from benchmarks import data
 from benchmarks.measure import Row, Work, costs, holds, in_new_process, watched
 from rumorcore.backends.bases import Bases
-from rumorcore.backends.encoder import DEFAULT_ENCODER
+from rumorcore.backends.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from rumorcore.core import Cascade, Post
 from rumorcore.stories.grouping import Grouping
 from rumorcore.stories.story import THRESHOLD
@@ -41,11 +41,12 @@ def _cpu_seconds(work: Work) -> float:
 
 
 def _measure() -> tuple[float, float, float, int]:
-    """Each grouping finds its vectors in the encoder's cache."""
+    """Some posts are not in English. Each grouping finds both encoders' vectors in the cache."""
     posts, bases = _posts(), Bases()
-    encoder = bases.encoder(DEFAULT_ENCODER)
+    encoders = [bases.encoder(own) for own in (DEFAULT_ENCODER, MULTILINGUAL_ENCODER)]
     wordings = [claim_wording(post.text) for post in posts]
-    encoder.load()
+    for encoder in encoders:
+        encoder.load()
 
     def group(count: int) -> None:
         grouping = Grouping(threads_of(posts[:count]), bases)
@@ -53,7 +54,7 @@ def _measure() -> tuple[float, float, float, int]:
             grouping.typical(threads)
 
     with watched() as memory:
-        encoding = _cpu_seconds(lambda: encoder.encode(wordings))
+        encoding = _cpu_seconds(lambda: [own.encode(wordings) for own in encoders])
         group(100)  # loads the language identifier
         few, many = _cpu_seconds(lambda: group(FEW)), _cpu_seconds(lambda: group(MANY))
     return encoding, few, many, memory.peak

@@ -7,11 +7,10 @@ from datetime import datetime
 import numpy as np
 
 from rumorcore.backends.bases import Bases
-from rumorcore.backends.encoder import DEFAULT_ENCODER
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Case
-from rumorcore.stories.linkage import BLOCK, link
-from rumorcore.stories.similarity import vectors_of
+from rumorcore.stories.linkage import BLOCK, Dendrogram, link
+from rumorcore.stories.similarity import Method, Similarity
 from rumorcore.stories.story import COARSEST, THRESHOLD
 from rumorcore.stories.threads import Thread, threads_of
 
@@ -20,11 +19,7 @@ class Grouping:
     """Copies of a post count once, and the order of the threads does not matter."""
 
     def __init__(
-        self,
-        threads: Sequence[Thread],
-        bases: Bases,
-        progress: Progress | None = None,
-        block: int = BLOCK,
+        self, threads: Sequence[Thread], bases: Bases, progress: Progress | None = None
     ) -> None:
         self._threads = threads
         times: dict[str, list[datetime]] = defaultdict(list)
@@ -33,20 +28,31 @@ class Grouping:
                 times[thread.wording] += filter(None, [thread.source.time])
         wordings = sorted(times)
         self._rows = {wording: row for row, wording in enumerate(wordings)}
+        self._dendrogram: Dendrogram | None = None
         if wordings:
-            self._meanings = bases.encoder(DEFAULT_ENCODER).encode(wordings, progress).vectors
             earliest = [min(times[wording], default=None) for wording in wordings]
-            self._dendrogram = link(vectors_of(wordings, self._meanings, earliest), COARSEST, block)
+            self._similarity = Similarity(wordings, earliest, bases, progress)
+
+    def link(self, method: Method, block: int = BLOCK) -> Dendrogram:
+        self._dendrogram = link(self._similarity.vectors(method), COARSEST, block)
+        return self._dendrogram
+
+    def numbers(self, threshold: float) -> list[int]:
+        """Each thread's group. Posts with no words, such as a bare link, join only their copies."""
+        cut = (
+            (self._dendrogram or self.link(Method())).cut(threshold).tolist() if self._rows else []
+        )
+        names = (
+            cut[self._rows[own.wording]] if own.wording else own.case.wording.strip() or own
+            for own in self._threads
+        )
+        numbers: dict[object, int] = {}
+        return [numbers.setdefault(name, len(numbers)) for name in names]
 
     def groups(self, threshold: float) -> list[list[Thread]]:
-        """Posts with no words, such as a bare link, are grouped only with their copies."""
-        numbers = self._dendrogram.cut(threshold).tolist() if self._rows else []
-        groups: dict[object, list[Thread]] = defaultdict(list)
-        for thread in self._threads:
-            if thread.wording:
-                groups[numbers[self._rows[thread.wording]]].append(thread)
-            else:
-                groups[thread.case.wording.strip() or thread].append(thread)
+        groups: dict[int, list[Thread]] = defaultdict(list)
+        for thread, number in zip(self._threads, self.numbers(threshold), strict=True):
+            groups[number].append(thread)
         return list(groups.values())
 
     def typical(self, threads: Sequence[Thread]) -> Thread:
@@ -55,13 +61,10 @@ class Grouping:
         if len(worded) < 2:
             return (worded or threads)[0]
         worded.sort(key=lambda own: (own.source.time is None, own.source.time or 0, own.key))
-        meanings = self._meanings[[self._rows[thread.wording] for thread in worded]]
-        return worded[int(np.argmax((meanings @ meanings.mean(axis=0)).round(4)))]
+        centrality = self._similarity.centrality([self._rows[own.wording] for own in worded])
+        return worded[int(np.argmax(centrality.round(4)))]
 
 
 def group_numbers(cases: Sequence[Case], bases: Bases) -> list[int]:
     """Each case's story, as a number, at the default threshold."""
-    threads = threads_of(cases)
-    groups = Grouping(threads, bases).groups(THRESHOLD)
-    numbers = {thread: number for number, group in enumerate(groups) for thread in group}
-    return [numbers[thread] for thread in threads]
+    return Grouping(threads_of(cases), bases).numbers(THRESHOLD)

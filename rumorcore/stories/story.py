@@ -10,7 +10,7 @@ from rumorcore.core.prediction import Result
 from rumorcore.core.text.wording import counted
 
 THRESHOLD = 0.42
-"""The least mean similarity of two groups that are joined. `python -m train.stories` chooses it."""
+"""The least mean similarity of two groups that are joined."""
 COARSEST, FINEST = 0.2, 0.8
 
 Order = Literal["size", "growth", "dispute"]

@@ -15,6 +15,7 @@ from rumorcore.ingest import Upload
 from rumorcore.stories.edits import Edits
 from rumorcore.stories.finder import StoryFinder
 from rumorcore.stories.period import Period
+from rumorcore.stories.similarity import Method, Similarity
 from rumorcore.stories.story import THRESHOLD
 from rumorcore.stories.wording import claim_wording, title_wording
 from tests.support import storm
@@ -44,8 +45,8 @@ def post(id, text, **fields):
     return Cascade(id=id, posts=[{"id": "1", "text": text, **fields}])
 
 
-def test_the_threshold_is_the_measured_one():
-    assert read_result("stories")["threshold"] == THRESHOLD
+def test_the_constants_are_the_measured_ones():
+    assert read_result("stories")["method"] == Method()._asdict()
 
 
 def test_a_collection_comes_out_as_its_stories_in_any_order(cases, predictor):
@@ -153,7 +154,7 @@ def test_odd_cases_are_each_in_exactly_one_story(predictor):
     found = group_stories(cases, predictor=predictor)
     keys = [key for story in found for key in story.threads]
     assert len(keys) == len(set(keys)) == len(cases)
-    assert sorted(len(story.threads) for story in found) == [1, 1, 1, 1, 1, 2, 3]
+    assert sorted(len(story.threads) for story in found) == [1, 1, 1, 2, 2, 3]
     assert story_of(found, "claim").threads == [f"same~{cases[0].key}", "claim"]
     assert {"🙂", "https://a.example/1", "No way"} < {story.title for story in found}
     assert len(group_stories(cases[2:4], predictor=predictor)) == 2 and group_stories([]) == []
@@ -169,6 +170,28 @@ def test_posts_are_not_grouped_for_sharing_a_language(predictor):
     ]
     found = group_stories([post(at, text) for at, text in enumerate(texts)], predictor=predictor)
     assert groups(found) == set(map(frozenset, ["01", "2", "3", "4"]))
+
+
+def test_translations_are_one_story_and_english_posts_compare_as_before(predictor):
+    english = [
+        "The storm has blown the roof off the hospital",
+        "The storm has sunk the night ferry",
+    ]
+    texts = [
+        *english,
+        "La tormenta ha arrancado el tejado del hospital",
+        "Штормом сорвало крышу с больницы",
+        "Die Nachtfähre ist im Sturm gesunken",
+        "夜间渡轮在暴风雨中沉没了",
+    ]
+    found = group_stories([post(at, text) for at, text in enumerate(texts)], predictor=predictor)
+    assert groups(found) == set(map(frozenset, ["023", "145"]))
+    alone, among = (
+        Similarity(own, [None] * len(own), predictor.bases).vectors(Method(pull=0))
+        for own in (english, texts)
+    )
+    meanings = [(own.dense * own.signs)[0] @ own.dense[1] for own in (alone, among)]
+    assert meanings[0] == pytest.approx(meanings[1], abs=1e-5)
 
 
 def test_one_late_reply_does_not_decide_what_is_recent():

@@ -1,32 +1,52 @@
-"""The tables of the grouping into stories."""
+"""The tables of stories and of coordination."""
+
+from statistics import mean
 
 from train.tables.markdown import result, table
+
+_SETS = {
+    "twitter": "`twitter-threads`' rumors",
+    "twitter_among_written": "The same, among the translated rumors",
+    "twitter_largest": "Its eight largest stories alone",
+    "headlines": "News headlines on rumors",
+    "written": "Model-written rumors in five languages each, four to a topic",
+    "german": "PHEME's German posts on one event, among its English ones",
+    "persian": "Persian news headlines",
+}
 
 
 def stories() -> str:
     found = result("stories")
-    twitter, large, blocks = found["twitter-threads"], found["pheme_large"], found["blocks"]
-    keys = ("f1", "without_times", "one_group")
+    sets, blocks = found["sets"], found["blocks"]
+    events = [sets[name] for name in found["events"]]
+    scores = [own["f1"] for own in events]
     rows = [
         [
-            "`twitter-threads`, all rumors",
-            twitter["posts"],
-            twitter["stories"],
-            "",
-            twitter["f1"],
-            "",
+            f"PHEME, mean within {len(events)} events ({min(scores):.2f} to {max(scores):.2f})",
+            *(sum(own[key] for own in events) for key in ("posts", "stories")),
+            mean(scores),
         ],
-        ["PHEME, mean of the seven events of 100 rumors or more", "", "", *map(large.get, keys)],
-        *(
-            [f"PHEME, {event}", own["posts"], own["stories"], *map(own.get, keys)]
-            for event, own in found["pheme"].items()
-        ),
+        *([title, *sets[name].values()] for name, title in _SETS.items()),
     ]
-    header = ["Source posts of", "Posts", "Stories", "With times", "Without", "All in one group"]
-    return table(header, rows) + (
-        f"\nAll {blocks['posts']:,} posts as one collection score {blocks['exact']:.3f} when "
-        f"clustered exactly, and {blocks['f1']:.3f} in blocks of {blocks['block']}.\n"
+    exact, in_blocks = blocks["f1"]
+    return table(["Posts of", "Posts", "Stories", "F1"], rows) + (
+        f"\nPHEME's events as one collection score {exact:.3f} when clustered exactly, and "
+        f"{in_blocks:.3f} in blocks of {blocks['block']}.\n"
     )
 
 
-TABLES = (stories,)
+def coordination() -> str:
+    found = result("coordination")
+    rows = [
+        *(
+            [f"Planted accounts found, sharing {kind}", "{} of {}".format(*counts)]
+            for kind, counts in found["planted"].items()
+        ),
+        [f"Others named, of {found['accounts']:,} real accounts", found["others_named"]],
+        ["Named with no ring planted", sum(found["unplanted"])],
+        [f"Named in {len(found['shuffled'])} shuffles of the real times", sum(found["shuffled"])],
+    ]
+    return table([f"Among {found['posts']:,} posts", "Accounts"], rows)
+
+
+TABLES = (stories, coordination)
