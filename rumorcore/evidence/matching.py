@@ -164,7 +164,9 @@ class Matcher:
             same = reading.agrees and not (one_way and plain_meaning(item.rating))
             counted = bearing if item.is_trusted(trusted) else None
             found.append(Match(item, own.passage, score, related, reading.agrees, same, counted))
-        return sorted(found, key=lambda match: (not match.related, -match.score))
+        # The two kinds of score compare only roughly, so a far foreign item displaces nothing.
+        ranks = [(own.related or english[at], own.score) for at, own in enumerate(found)]
+        return [found[at] for at in sorted(range(len(found)), key=ranks.__getitem__, reverse=True)]
 
     def read(self, query: str, claim: str) -> Reading:
         """A post says more than its claim, so it need only not contradict it.
