@@ -9,8 +9,10 @@ import numpy as np
 
 from benchmarks import data
 from benchmarks.measure import Row, costs, faster, holds, in_new_process, seconds, watched
+from benchmarks.release import RELEASE, beside_release
 from rumorcore import read
 from rumorcore.backends.cache import MemoryCache
+from rumorcore.backends.encoder import DEFAULT_ENCODER
 from rumorcore.core import Cascade
 from rumorcore.models.checkpoints.ensemble import run_members
 from rumorcore.models.stance.reply_text import opening
@@ -43,7 +45,7 @@ class Forgetful:
         self.cache = _Replaceable()
         self.predictor = Predictor(cache=self.cache)
         self.predictor.using("psin").warm_up()
-        self.encoder = self.predictor.member("psin").encoder
+        self.encoder = self.predictor.bases.encoder(DEFAULT_ENCODER)
         self.predictor.predict(data.shaped("star", ["The bridge has closed", "Who says so?"]))
 
     def forget(self) -> None:
@@ -106,9 +108,9 @@ def one_thread() -> Iterator[Row]:
 
 
 def many_threads() -> Iterator[Row]:
-    own, threads = Forgetful(), data.threads()[:300]
-    pairs = [_with_and_without_reading(own, threads[at : at + 100]) for at in (0, 100, 200)]
-    yield costs("`predict`, 300 threads, 100 at a time", _MODELS_ALONE, pairs, 3)
+    warm_up, threads = data.threads()[300:305], data.threads()[:300]
+    pairs = beside_release([warm_up, *(threads[at : at + 100] for at in (0, 100, 200))])
+    yield costs("`predict`, 300 threads, 100 at a time", f"release `{RELEASE}`", pairs, 1)
     total, posts = sum(ours for ours, _ in pairs), sum(cascade.size for cascade in threads)
     rate = f"{len(threads) / total:.1f} threads, or {posts / total:.0f} posts, a second of one core"
     yield Row("`predict`, 300 threads", "", rate, "", None)

@@ -13,14 +13,14 @@ from rumorcore.training.provenance import Scores, as_checkpoint, scores_by_corpu
 from rumorcore.training.recipe import Recipe, load_recipe
 from rumorcore.training.splits import FOLDS, Split
 from train.common import provenance, work, write_result
-from train.corpora import SAMPLES, thread_examples
+from train.corpora import ENGLISH, SAMPLES, thread_examples
 from train.shipping import ship, ship_ensemble
 from train.stance_reader.fit import thread_fitter
 from train.thread_verdicts import HeldOut, Verdicts, folds
 
 MEMBERS = ("rvnn-bu", "rvnn-td", "ebgcn", "psin")
 ENSEMBLE, BASELINE, TEXT_BASELINE = "ensemble", "baseline", "baseline on text alone"
-EPOCHS, CASES_AN_EPOCH = 5, 2_560
+EPOCHS, CASES_AN_EPOCH = 5, 2_048
 METHOD = (
     "These are the scores of its recipe on five folds of held-out events, each calibrated on the "
     "other four. The weights here were then trained on all the folds. covid-threads holds only "
@@ -56,12 +56,7 @@ def unseen() -> HeldOut:
 
 @cache
 def left_out() -> HeldOut:
-    return held_out([thread_examples().corpus == name for name in SAMPLES])
-
-
-@cache
-def seen() -> HeldOut:
-    return held_out([np.random.default_rng(0).random(len(thread_examples())) < 1 / FOLDS])
+    return held_out([thread_examples().corpus == name for name in ENGLISH])
 
 
 def questions_of(corpus: str) -> list[str]:
@@ -120,16 +115,14 @@ def build(verdicts: dict[str, Verdicts], scores: dict[str, Scores]) -> None:
 def main() -> None:
     groups = {ENSEMBLE: MEMBERS} | {name: (name,) for name in recipes()}
     verdicts = {title: Verdicts(names, unseen(), left_out()) for title, names in groups.items()}
-    experiments = {"unseen": unseen(), "left_out": left_out(), "seen": seen()}
+    experiments = {"unseen": unseen(), "left_out": left_out()}
     result: dict[str, Any] = {
         key: {title: scores_of(own, experiment) for title, own in verdicts.items()}
         for key, experiment in experiments.items()
     }
     build(verdicts, result["unseen"])
     result["chance"] = {name: chance_levels(name) for name in SAMPLES}
-    result["named"] = {
-        key: verdicts[ENSEMBLE].naming(experiments[key]) for key in ("unseen", "left_out")
-    }
+    result["named"] = {key: verdicts[ENSEMBLE].naming(own) for key, own in experiments.items()}
     result["recipes"] = {name: recipe.model_dump() for name, recipe in recipes().items()}
     write_result("cascades", result | provenance(thread_examples()))
 

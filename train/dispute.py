@@ -22,12 +22,14 @@ from train.stance_reader import data
 from train.stance_reader.fit import fit
 from train.stance_reader.measure import held_out
 
-MOST_TRUE, MOST_UNDEBUNKED = 0.12, 0.1
+FALSE_CAUGHT, DEBUNKED_CAUGHT, MOST_TRUE, MOST_UNDEBUNKED = 0.25, 0.8, 0.12, 0.1
 MOST_THREADS = {"pheme": 500, "twitter-threads": 500, "covid-threads": 300, WEIBO: 100}
 """Drawn at random, because reading closely is slow."""
+# The sampled threads are cut short, so they cannot show that a lower share would dispute any long
+# thread on its misread replies alone.
 CANDIDATES = [
     DisputeRule(least_weight=weight / 10, least_share=share / 100)
-    for weight, share in product(range(21), range(1, 16))
+    for weight, share in product(range(0, 21, 2), range(7, 21))
 ]
 
 
@@ -57,12 +59,12 @@ def left_out(name: str) -> list[Counted]:
 
 
 def invented(rows: Iterable[data.Row]) -> list[Counted]:
-    """Model-written threads, each labelled by whether its replies debunk it."""
-    flags = {row["id"]: row["debunked"] for row in rows if "debunked" in row}
+    """Model-written English threads, each labelled by whether its replies debunk it."""
+    flags = {row["id"]: row.get("debunked") for row in rows if row["language"] == "en"}
     return [
         count(own.thread.cascade, own.probabilities, "debunked" if flags[key] else "other")
         for own in held_out()
-        if (key := own.thread.cascade.id) in flags
+        if flags.get(key := own.thread.cascade.id) is not None
     ]
 
 
@@ -81,15 +83,18 @@ def outcome(rule: DisputeRule, threads: Sequence[Counted]) -> dict[str, float]:
 
 
 def choose(corpora: Iterable[Sequence[Counted]], written: Sequence[Counted]) -> DisputeRule:
-    """The rule that catches most false threads, of those that seldom dispute a true one or a
-    written one that is not debunked. If there is none, the one that comes closest."""
+    """The rule that falls least short of four aims. A wrong dispute counts double."""
     corpora = list(corpora)
 
-    def rank(rule: DisputeRule) -> tuple[float, float]:
-        real = [outcome(rule, threads) for threads in corpora]
-        excess = max(0, mean(found["true_share"] for found in real) - MOST_TRUE)
-        excess += max(0, outcome(rule, written)["other_caught"] - MOST_UNDEBUNKED)
-        return excess, -mean(found["false_caught"] for found in real)
+    def rank(rule: DisputeRule) -> float:
+        real, told = [outcome(rule, threads) for threads in corpora], outcome(rule, written)
+        shortfalls = (
+            FALSE_CAUGHT - mean(found["false_caught"] for found in real),
+            DEBUNKED_CAUGHT - told["debunked_caught"],
+            2 * (mean(found["true_share"] for found in real) - MOST_TRUE),
+            2 * (told["other_caught"] - MOST_UNDEBUNKED),
+        )
+        return sum(max(0, shortfall) for shortfall in shortfalls)
 
     return min(CANDIDATES, key=rank)
 
@@ -102,16 +107,14 @@ def ship(corpora: Mapping[str, Sequence[Counted]]) -> None:
         key: {label: labels_of(rule, tweets, side)[label] for label in CASCADE_LABELS}
         for key, side in (("disputed", True), ("undisputed", False))
     }
-    ship_ensemble(dispute=rule.model_copy(update=record | {"languages": ["en", "zh"]}))
-    elsewhere = {}
-    for name in ENGLISH:
-        other = choose((corpora[key] for key in ENGLISH if key != name), written)
-        elsewhere[name] = other.model_dump(exclude_unset=True) | outcome(other, corpora[name])
+    # On Weibo, non-rumors are disputed as often as false threads, so the rule is for English.
+    ship_ensemble(dispute=rule.model_copy(update=record))
+    others = {name: [corpora[key] for key in ENGLISH if key != name] for name in corpora}
     result = {
         "rule": rule.model_dump(include={"fewest_deniers", "least_weight", "least_share"}),
-        "left_out": {name: outcome(rule, corpora[name]) for name in ENGLISH},
-        "chosen_on_the_others": elsewhere,
-        WEIBO: outcome(rule, corpora[WEIBO]),
+        "left_out": {
+            name: outcome(choose(others[name], written), corpora[name]) for name in corpora
+        },
         "written": outcome(rule, written),
         "kept_out": outcome(rule, invented(data.kept_out())),
     }

@@ -103,6 +103,7 @@ class Verdicts:
                 "right": int((rows & is_named & (guess == examples.targets)).sum()),
             }
             for name, rows in groups.items()
+            if not np.isnan(probabilities[rows]).any()
         }
 
     @cached_property
@@ -124,8 +125,8 @@ class Verdicts:
         for at, label in enumerate(examples.labels):
             own = np.flatnonzero(rows & (guess == at) & (confidence > 0))
             own = own[np.argsort(-confidence[own])]
-            right = np.cumsum(weights()[own] * (examples.targets[own] == at))
-            holds = (right / np.cumsum(weights()[own]) >= NAMED_RIGHT)[FEWEST_CASES:]
+            right = np.cumsum(examples.targets[own] == at)
+            holds = (right >= NAMED_RIGHT * np.arange(1, len(own) + 1))[FEWEST_CASES:]
             if holds.any() and (label == NON_RUMOR or examples.corpus[own[0]] != WEIBO):
                 floors[label] = round(float(confidence[own[FEWEST_CASES:][holds][-1]]), 4)
         return floors

@@ -37,12 +37,12 @@ def span(values: Iterable[float], style: str = ".2f") -> str:
 
 
 def on_disputes() -> str:
-    corpora = results("dispute")["left_out"].values()
+    corpora = [own for own in results("dispute")["left_out"].values() if own["true_in_all"]]
     true = span((corpus["true_share"] for corpus in corpora), ".0%")
     caught = span((corpus["false_caught"] for corpus in corpora), ".0%")
     return (
-        f"**A dispute is a reason to look.** On corpora left out, {true} of the disputed threads "
-        f"were true, and {caught} of the false ones were disputed."
+        f"**A dispute is a reason to look.** On English corpora left out, {true} of the disputed "
+        f"threads were true, and {caught} of the false ones were disputed."
     )
 
 
@@ -50,9 +50,10 @@ def on_threads() -> str:
     measured = results("cascades")
 
     def against_chance(question: str) -> str:
-        chance = {name: at[question] for name, at in measured["chance"].items() if question in at}
-        scores = (measured["left_out"]["ensemble"][name][question] for name in chance)
-        return f"{span(scores)} (chance: {span(chance.values())})"
+        by_corpus = measured["left_out"]["ensemble"].items()
+        scores = {name: own[question] for name, own in by_corpus if question in own}
+        chance = (measured["chance"][name][question] for name in scores)
+        return f"{span(scores.values())} (chance: {span(chance)})"
 
     return (
         "**The thread models give a lead, not a finding.** On a corpus that they had never seen, "

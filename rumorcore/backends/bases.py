@@ -23,7 +23,9 @@ class Bases:
         self._rerankers: dict[Pretrained, Reranker] = {}
 
     def encoder(self, source: Pretrained) -> Encoder:
-        return self._encoders.setdefault(source, Encoder(source, self.device, self.cache))
+        new = Encoder(source, self.device, self.cache)
+        new.foreign = source.foreign and self.encoder(source.foreign)
+        return self._encoders.setdefault(source, new)
 
     def pair_model(self, source: Pretrained) -> PairModel:
         new = PairModel(source, self.device, self.cache, self._bfloat16)

@@ -23,6 +23,8 @@ MULTILINGUAL_ENCODER = Pretrained(
     name="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
+THREAD_ENCODER = DEFAULT_ENCODER.model_copy(update={"foreign": MULTILINGUAL_ENCODER})
+"""The multilingual encoder is half as fast, so English threads do without it."""
 _TEXTS_AT_ONCE = 20_000
 _CHARACTERS_A_TOKEN = 20  # generous, so that only text past the token limit goes untokenized
 
@@ -33,7 +35,7 @@ def encoder_named(
     """The encoder that a user names, pinned so that it cannot change under a checkpoint."""
     if name is None:
         return default
-    for known in (DEFAULT_ENCODER, MULTILINGUAL_ENCODER):
+    for known in (default, DEFAULT_ENCODER, MULTILINGUAL_ENCODER):
         if name in (known.name, str(known)):
             return known
     return Pretrained.named(str(name)).pinned().model_copy(update={"all_modules": True})
@@ -64,6 +66,7 @@ class Encoder:
         self.cache = cache or MemoryCache()
         self.bfloat16 = bfloat16 and self.device.type == "cpu" and has_bfloat16()
         self._model: _Pooled | _AllModules | None = None
+        self.foreign = source.foreign and Encoder(source.foreign, device, self.cache, bfloat16)
 
     def load(self) -> "_Pooled | _AllModules":
         if self._model is None:
@@ -79,7 +82,25 @@ class Encoder:
     def max_tokens(self) -> int:
         return self.load().max_tokens
 
-    def encode(self, texts: Sequence[str], progress: Progress | None = None) -> Encoded:
+    def encode(
+        self, texts: Sequence[str], progress: Progress | None = None, foreign: Sequence[bool] = ()
+    ) -> Encoded:
+        """With a second encoder, a vector has a half for each. `foreign` marks its texts."""
+        if self.foreign is None:
+            return self._encode(texts, progress)
+        halves = np.array(foreign or [False] * len(texts), dtype=int)
+        found = {
+            half: encoder._encode([texts[at] for at in np.flatnonzero(halves == half)], progress)
+            for half, encoder in enumerate((self, self.foreign))
+            if half in halves
+        }
+        width = next(iter(found.values())).vectors.shape[1]
+        vectors, cut = np.zeros((len(texts), 2, width), np.float32), np.zeros(len(texts), bool)
+        for half, own in found.items():
+            vectors[halves == half, half], cut[halves == half] = own
+        return Encoded(vectors.reshape(len(texts), -1), cut)
+
+    def _encode(self, texts: Sequence[str], progress: Progress | None) -> Encoded:
         def compute(new: list[str]) -> Iterator[tuple[list[int], np.ndarray]]:
             model, done = self.load(), 0
             for start in range(0, len(new), _TEXTS_AT_ONCE):

@@ -30,6 +30,8 @@ class Pretrained(BaseModel):
     revision: str | None = None
     all_modules: bool = False
     """For an encoder: whether it has more than a transformer and its pooling, such as a prompt."""
+    foreign: "Pretrained | None" = None
+    """For an English encoder: one of the same width, which reads other languages in its place."""
 
     @classmethod
     def named(cls, written: str) -> "Pretrained":

@@ -14,7 +14,7 @@ from pydantic import (
     ValidationError,
 )
 
-from rumorcore.backends.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
+from rumorcore.backends.encoder import DEFAULT_ENCODER, THREAD_ENCODER
 from rumorcore.core.errors import InputError
 from rumorcore.ingest.validation import describe
 from rumorcore.models.shared.featurizer import FeatureSettings, RecipeTable
@@ -23,7 +23,7 @@ from rumorcore.models.table import NETWORKS, network_type, suggestion
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Tables = dict[str, dict[str, Any]]
-ENCODERS = {"cascade": MULTILINGUAL_ENCODER, "claim": DEFAULT_ENCODER}
+ENCODERS = {"cascade": THREAD_ENCODER, "claim": DEFAULT_ENCODER}
 """The default sentence encoder, by what a model reads."""
 
 

@@ -16,8 +16,10 @@ from rumorcore.models.checkpoints.locate import load_checkpoint
 from rumorcore.models.checkpoints.store import STANCE_READER
 from rumorcore.models.shared.bags import Vocabulary
 from rumorcore.models.shared.tensors import SparseRows
+from rumorcore.models.stance import DENY
 from rumorcore.models.stance.head import ConversationHead
 from rumorcore.models.stance.quick_pass import QuickPass, quick_features
+from rumorcore.models.threads.cues import LIKENESS_WIDTH
 from rumorcore.models.threads.encoded_posts import CUE_WIDTH, PLACE_WIDTH, SOURCE_COLUMNS
 from rumorcore.training.corpora.catalog import locate
 from rumorcore.training.labelled_replies import LabelledThread, ReplyExamples, rumoureval_threads
@@ -25,8 +27,10 @@ from rumorcore.training.labelled_replies import LabelledThread, ReplyExamples, r
 BALANCE, SIZE_POWER = 0.6, 0.5
 BATCH_SIZE = 128
 _TERMS, _WIDTH = 8_000, 64
-_VECTOR_SPREAD = 0.25  # scales the embedding up, so that weight decay falls on it lightly
-_SOURCE_HIDDEN = 0.15
+# These scale the embedding and the place up, so that weight decay falls on them lightly.
+_VECTOR_SPREAD, _PLACE_SPREAD = 0.22, 0.33
+_SOURCE_HIDDEN = 0.05
+_DENIAL_WEIGHT = 1.3  # without it, more denials are missed than invented
 
 
 class Schedule(NamedTuple):
@@ -36,7 +40,7 @@ class Schedule(NamedTuple):
     input_dropout: float = 0.0
 
 
-QUICK = Schedule(1_200, 6e-3, 0.3, 0.1)
+QUICK = Schedule(600, 6e-3, 0.3, 0.25)
 
 
 def fit_head(
@@ -54,6 +58,7 @@ def fit_head(
     """
     parents = torch.from_numpy(examples.parents(rows)).float().log()
     targets, chances = torch.from_numpy(examples.targets[rows]), torch.from_numpy(weights)
+    chances = chances * torch.where(targets == DENY, _DENIAL_WEIGHT, 1)
     columns = torch.tensor(SOURCE_COLUMNS) - CUE_WIDTH - PLACE_WIDTH
     optimizer = torch.optim.AdamW(
         head.train().requires_grad_().parameters(),
@@ -85,6 +90,7 @@ def fit_quick_pass(examples: ReplyExamples, held_out: Collection[str] = ()) -> Q
     features = torch.from_numpy(quick_features(examples.posts)[rows])
     head = ConversationHead(features.size(1), _WIDTH, len(vocabulary.terms))
     head.scale.spread[: examples.posts.vectors.shape[1]] = _VECTOR_SPREAD
+    head.scale.spread[-LIKENESS_WIDTH - PLACE_WIDTH :] = _PLACE_SPREAD
     weights = examples.weights(rows, BALANCE, SIZE_POWER)
     fit_head(head, examples, rows, features, weights, QUICK, vocabulary.transform(texts))
     return QuickPass(vocabulary, head, sorted(set(examples.stories[rows].tolist())))

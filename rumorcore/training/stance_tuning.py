@@ -23,7 +23,8 @@ from rumorcore.models.stance import STANCES
 from rumorcore.models.stance.head import ConversationHead
 from rumorcore.models.stance.network import ReplyBatch, pair_of
 from rumorcore.models.stance.quick_pass import quick_features
-from rumorcore.models.stance.reading import StanceReading, is_in_english
+from rumorcore.models.stance.reading import StanceReading
+from rumorcore.models.threads.encoded_posts import is_in_english
 from rumorcore.training import comparison
 from rumorcore.training.calibrate import measure_record
 from rumorcore.training.labelled_replies import LabelledThread, ReplyExamples

@@ -18,7 +18,7 @@ from train.stance_reader.measure import held_out, labelled_replies, scores_by_se
 METHOD = (
     "Scores are pooled over five folds of held-out stories, on which the settings were also "
     "chosen. The German, Russian and kept-out replies trained and chose nothing. "
-    " The weights here were trained on all the folds."
+    "The weights here were trained on all the folds."
 )
 _OURS = "As rumorcore's"
 _CREDITS = {

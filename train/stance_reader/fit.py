@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from rumorcore.backends.bases import Bases
-from rumorcore.backends.encoder import MULTILINGUAL_ENCODER, Encoder
+from rumorcore.backends.encoder import THREAD_ENCODER, Encoder
 from rumorcore.models.checkpoints.calibration import Blend
 from rumorcore.models.shared.network import Shape
 from rumorcore.models.stance import STANCES
@@ -48,7 +48,7 @@ def bases() -> Bases:
 
 @cache
 def encoder() -> Encoder:
-    return Encoder(MULTILINGUAL_ENCODER, bases().device, bases().cache, bfloat16=True)
+    return Encoder(THREAD_ENCODER, bases().device, bases().cache, bfloat16=True)
 
 
 @cache

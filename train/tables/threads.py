@@ -1,108 +1,73 @@
 """The thread models' tables."""
 
-import json
-from collections.abc import Callable
-from statistics import mean
 from typing import Any
 
-from train.tables.markdown import ROOT, result, table, with_interval
+from train.tables.markdown import result, table, with_interval
 
 QUESTIONS = {"veracity_f1": "True, false or unverified", "rumor_f1": "Rumor or not"}
-_BASELINES = ("baseline", "baseline with stances")
+_EXPERIMENTS = {"unseen": "Unseen events", "left_out": "Left out"}
+
+
+def _asked(scores: dict[str, Any]) -> list[tuple[str, str]]:
+    """Each question, with each corpus that measures it."""
+    return [(key, name) for key in QUESTIONS for name, own in scores.items() if key in own]
 
 
 def headline() -> str:
     measured = result("cascades")
     scores = measured["left_out"]
+    by_column = (scores["ensemble"], scores["baseline"], measured["chance"])
+    rows = (
+        [QUESTIONS[key], corpus, *(f"{own[corpus][key]:.2f}" for own in by_column)]
+        for key, corpus in _asked(scores["ensemble"])
+    )
+    return table(["Threads (macro-F1)", "Corpus left out", "rumorcore", "Baseline", "Chance"], rows)
+
+
+def _threads(experiment: str) -> str:
+    measured = result("cascades")
+    ensemble, *_ = measured[experiment].values()
+    others = dict(list(measured[experiment].items())[1:]) | {"chance": measured["chance"]}
     rows = (
         [
-            title,
-            corpus,
-            f"{scores['ensemble'][corpus][key]:.2f}",
-            f"{max(scores[name][corpus][key] for name in _BASELINES):.2f}",
-            f"{chance[key]:.2f}",
+            *(QUESTIONS[key], corpus, with_interval(ensemble[corpus], key)),
+            *(f"{own[corpus][key]:.2f}" for own in others.values()),
         ]
-        for key, title in QUESTIONS.items()
-        for corpus, chance in measured["chance"].items()
-        if key in chance
+        for key, corpus in _asked(ensemble)
     )
-    return table(
-        ["Threads (macro-F1)", "Corpus left out", "rumorcore", "Logistic regression", "Chance"],
-        rows,
-    )
-
-
-def _threads(scores: dict[str, Any], cell: Callable[[dict[str, Any], str], Any]) -> str:
-    pairs = [
-        (key, corpus)
-        for key in QUESTIONS
-        for corpus, measured in scores["ensemble"].items()
-        if key in measured
-    ]
-    chance = result("cascades")["chance"]
-    rows = [
-        [model, *(cell(by_corpus[corpus], key) for key, corpus in pairs)]
-        for model, by_corpus in scores.items()
-    ]
-    return table(
-        ["Model", *(f"{QUESTIONS[key]}, {corpus}" for key, corpus in pairs)],
-        [*rows, ["chance", *(chance[corpus][key] for key, corpus in pairs)]],
-    )
+    return table(["Question", "Corpus", "ensemble", *others], rows)
 
 
 def left_out() -> str:
-    measured = result("cascades")
-    average = mean(scores["veracity_f1"] for scores in measured["left_out"]["ensemble"].values())
-    named = ", ".join(f"{share:.1%} of {corpus}" for corpus, share in measured["named"].items())
-    return (
-        f"{_threads(measured['left_out'], with_interval)}\n"
-        f"The ensemble's mean on true, false or unverified is {average:.3f}. The headline names a "
-        f"label for {named}, and otherwise says that it cannot tell.\n"
-    )
+    return _threads("left_out")
 
 
 def unseen() -> str:
-    return _threads(result("cascades")["unseen"], with_interval)
-
-
-def seen() -> str:
-    return _threads(result("cascades")["seen"], dict.__getitem__)
+    return _threads("unseen")
 
 
 def calibration() -> str:
-    rows = (
-        [name, scores["cases"], scores["accuracy"], scores["calibration_error"]]
-        for name, scores in result("cascades")["left_out"]["ensemble"].items()
-    )
-    header = ["Corpus left out", "Threads", "Accuracy of the label", "Expected calibration error"]
-    return table(header, rows)
-
-
-def thresholds() -> str:
-    ensembles = json.loads((ROOT / "rumorcore" / "pretrained" / "ensemble.json").read_bytes())
-    record, rows = ensembles["cascade"]["record"], []
-    for label, bands in record["bands"].items():
-        right, cases = (sum(band[key] for band in bands) for key in ("right", "cases"))
-        surest = "{right:,} of {cases:,}, from {floor:.2f}".format(**bands[-1]) if bands else ""
-        floor = record["thresholds"].get(label) or "never"
-        rows.append(
-            [label, f"{record['shares'][label]:.0%}", f"{right:,} of {cases:,}", surest, floor]
-        )
-    header = ["Label", "Share of threads", "Right in all", "Right when surest", "Conclusive from"]
-    return table(header, rows)
+    measured, rows = result("cascades"), []
+    for key, title in _EXPERIMENTS.items():
+        for corpus, own in measured["named"][key].items():
+            error = measured[key]["ensemble"].get(corpus, {}).get("calibration_error", "")
+            right = f"{own['right'] / own['named']:.0%}" if own["named"] else ""
+            named = f"{own['named'] / own['threads']:.0%}"
+            rows.append([title, corpus, f"{own['threads']:,}", named, right, error])
+    return table(["Scored on", "Corpus", "Threads", "Named", "Right", "Calibration error"], rows)
 
 
 def explanations() -> str:
     rows = (
-        [name, f"{own['first']:.4f}", f"{own['random']:.4f}", f"{own['ratio']:.1f}"]
+        [name, f"{own['first']:.3f}", f"{own['random']:.3f}", f"{own['ratio']:.1f}"]
         for name, own in result("explanations")["rankings"].items()
     )
     return table(["Ranked by", "Without the first five", "Without five at random", "Ratio"], rows)
 
 
 def mechanisms() -> str:
-    rows = ([name, f"{shift:.4f}"] for name, shift in result("explanations")["mechanisms"].items())
+    rows = ([name, shift] for name, shift in result("explanations")["mechanisms"].items())
     return table(["Change", "Probability moved"], rows)
 
 
-TABLES = (headline, left_out, unseen, seen, calibration, thresholds, explanations, mechanisms)
+TABLES = (headline, left_out, unseen, calibration, explanations, mechanisms)

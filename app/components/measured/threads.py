@@ -8,7 +8,7 @@ import streamlit as st
 from components.measured.calibration import calibration
 from components.results import results
 from components.scores import recorded_title, score_table
-from components.trust import on_disputes, on_threads, span
+from components.trust import on_disputes, on_threads
 from rumorcore.exports.viz.charts import against_chance_chart
 
 ByModel = Mapping[str, Mapping[str, Mapping[str, Any]]]
@@ -16,13 +16,6 @@ ByModel = Mapping[str, Mapping[str, Mapping[str, Any]]]
 
 QUESTIONS = {"veracity_f1": "True, false or unverified", "rumor_f1": "Rumor or not"}
 _TOGETHER = "ensemble"
-_REPLY_SETS = {
-    "rumoureval": "RumourEval's replies, with its own labels",
-    "model-labelled": "Real replies, model-labelled",
-    "german": "Real replies in German",
-    "model-written": "Model-written replies",
-    "model-written-other-languages": "Model-written replies, not in English",
-}
 
 
 def threads() -> None:
@@ -52,13 +45,14 @@ def _left_out(measured: Mapping[str, Any], question: str) -> None:
     chance = {
         corpus: levels[question]
         for corpus, levels in measured["chance"].items()
-        if question in levels
+        if question in levels and corpus in left_out[_TOGETHER]
     }
     scores = {
         corpus: {_title(model): left_out[model][corpus][question] for model in left_out}
         for corpus in chance
     }
     charted = [model for model in left_out if model == _TOGETHER or model.startswith("baseline")]
+    named = measured["named"]["left_out"]["English"]
     chart, table = st.columns(2, gap="medium")
     with chart:
         marks = {
@@ -69,10 +63,9 @@ def _left_out(measured: Mapping[str, Any], question: str) -> None:
         st.caption(
             "Each corpus is scored by models that were trained, chosen and calibrated on the "
             "others. Macro-F1 runs from 0 to 1 and counts every label equally. Baseline is "
-            "logistic regression on the posts' texts. Baseline with stances also has the replies' "
-            "stances, as the networks do, and is the one on their cards. The headline named a "
-            f"label for {span(measured['named'].values(), '.0%')} of these threads, and otherwise "
-            "said that it cannot tell."
+            "logistic regression on all that the networks read. The headline named a label for "
+            f"{named['named']:,} of these {named['threads']:,} threads, {named['right']:,} of them "
+            "rightly, and otherwise said that it cannot tell."
         )
     with table:
         rows = [
@@ -105,7 +98,7 @@ def _stances() -> None:
     score_table(
         [
             {
-                "Held-out replies": _REPLY_SETS.get(name, name),
+                "Held-out replies": results("stance")["titles"][name],
                 "Replies": scores["cases"],
                 "Macro-F1": scores["macro_f1"],
                 "Chance": 1 / len(scores["f1"]),
@@ -124,13 +117,13 @@ def _within_a_corpus(measured: Mapping[str, ByModel], question: str) -> None:
     for model, by_corpus in measured["unseen"].items():
         row: dict[str, Any] = {"Macro-F1": _title(model)}
         for corpus, scores in by_corpus.items():
-            row[f"{corpus}, new stories"] = scores[question]
-            low, high = scores[f"{question}_interval"]
-            row[f"95% interval ({corpus})"] = f"{low:.2f} to {high:.2f}"
-            row[f"{corpus}, known stories"] = measured["seen"][model][corpus][question]
+            if question in scores:
+                row[f"{corpus}, new stories"] = scores[question]
+                low, high = scores[f"{question}_interval"]
+                row[f"95% interval ({corpus})"] = f"{low:.2f} to {high:.2f}"
         rows.append(row)
     score_table(rows)
     st.caption(
-        "Your own threads are like a corpus left out. A model can recognise a story that it "
-        "trained on, which is why papers' scores are so much higher."
+        "Your own threads may be more like a corpus left out. weibo is in Chinese, and the others "
+        "are in English."
     )

@@ -78,7 +78,7 @@ class DisputeRule(Stored):
     least_weight: float = 0.0
     least_share: float = 0.2
     languages: list[str] = Field(default_factory=lambda: ["en"])
-    """Those in which it was measured on real threads."""
+    """Those in which it told false threads from others, on real data."""
     disputed: dict[str, int] = Field(default_factory=dict)
     """By their true label: the disputed threads of corpora that were left out."""
     undisputed: dict[str, int] = Field(default_factory=dict)

@@ -58,8 +58,8 @@ class StanceReaderSettings(RecipeTable):
     width: PositiveInt = 64
     support_worth: NonNegativeFloat = 0.3
     """What finding a supporting reply is worth, where finding a denial is worth 1."""
-    least_worth: NonNegativeFloat = 0.067
-    """Set by the time that it allows: about a fifth of English tweets reach it."""
+    least_worth: NonNegativeFloat = 0.085
+    """Set by the time that it allows: about a sixth of English tweets reach it."""
     most_replies: NonNegativeInt = 25
     most_share: NonNegativeFloat = 0.2
     """A thread has at most `most_replies`, and this share of its replies, read closely."""

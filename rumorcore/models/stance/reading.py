@@ -10,23 +10,18 @@ from rumorcore.backends.bases import Bases
 from rumorcore.backends.encoder import Encoder
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Cascade
-from rumorcore.core.text.language import other_language
 from rumorcore.models.checkpoints.calibration import Blend
 from rumorcore.models.stance import STANCES
 from rumorcore.models.stance.head import down_the_tree
 from rumorcore.models.stance.network import ReplyBatch, StanceReader, pair_of
 from rumorcore.models.stance.quick_pass import QuickPass
-from rumorcore.models.threads.encoded_posts import EncodedPosts, encode_posts
+from rumorcore.models.threads.encoded_posts import EncodedPosts, encode_posts, is_in_english
 
 if TYPE_CHECKING:
     from rumorcore.models.checkpoints.model_cache import LoadedModel
 
 _REPLIES_AT_ONCE = 1_000  # each one's states take 18 kB
 _REPLIES_A_STEP = 12
-
-
-def is_in_english(cascade: Cascade) -> bool:
-    return not other_language(cascade, ["en"])
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 from rumorcore.backends.encoder import Encoder
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Cascade
+from rumorcore.core.text.language import other_language
 from rumorcore.models.stance.reply_text import own_words
 from rumorcore.models.threads.cues import LIKENESS_WIDTH, WORDING_WIDTH, likeness, wording_of
 from rumorcore.models.threads.normalisation import normalize
@@ -38,6 +39,10 @@ class EncodedPosts:
         return np.split(rows, self.ends[:-1])
 
 
+def is_in_english(cascade: Cascade) -> bool:
+    return not other_language(cascade, ["en"])
+
+
 def post_texts(cascade: Cascade) -> list[str]:
     """Normalised. What the source quotes, links and shows is read with it."""
     return [normalize(cascade.text), *(normalize(own_words(post)) for post in cascade.posts[1:])]
@@ -47,7 +52,9 @@ def encode_posts(
     cascades: Sequence[Cascade], encoder: Encoder, progress: Progress | None = None
 ) -> EncodedPosts:
     texts = [text for cascade in cascades for text in post_texts(cascade)]
-    vectors, cut = encoder.encode(texts, progress)
+    english = [not encoder.foreign or is_in_english(cascade) for cascade in cascades]
+    foreign = [not own for c, own in zip(cascades, english, strict=True) for _ in c.posts]
+    vectors, cut = encoder.encode(texts, progress, foreign)
     wordings = [wording_of(text) for text in texts]
     ends = np.cumsum([len(cascade.posts) for cascade in cascades])
     alike, places, answered = [], [], []

@@ -103,8 +103,8 @@ def _dispute(threads: Sequence[_Read], corrected: bool, rule: DisputeRule) -> Di
         record = "This follows the reviewer's corrections, so no measured record applies."
     elif not measured:
         record = (
-            "How well denials are read in this language has not been measured, so only those "
-            "that you mark can make it disputed."
+            "A count of denials has not been shown to be reliable in this language, so only "
+            "those that you mark can make it disputed."
         )
     else:
         record = _record(rule, disputed)

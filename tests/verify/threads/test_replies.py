@@ -38,6 +38,31 @@ def test_a_stance_is_towards_the_claim_and_not_a_matter_of_keywords(predictor):
     assert stances_of(predictor, replies) == replies
 
 
+def test_the_same_words_take_their_side_from_the_conversation(predictor):
+    replies = [
+        (0, "That clip is from 2019, this is fake", "deny"),
+        (1, "Exactly", "deny"),
+        (1, "No, it's real, I saw it go down", "support"),
+        (0, "It's true, I watched it from the pier", "support"),
+        (4, "Exactly", "support"),
+        (0, "The cafe on that ferry does the best coffee in town", "comment"),
+        (6, "No, that's wrong", "comment"),
+    ]
+    parents, texts, stances = zip(*replies, strict=True)
+    assert tuple(predictor.predict(tree(parents, [SOURCE, *texts])).stances.values()) == stances
+
+
+def test_a_side_quarrel_is_no_dispute(predictor):
+    quarrel = [
+        "The night ferry is the best way to cross anyway",
+        "No, that's wrong, the tunnel is much quicker",
+        "Not true. You queue an hour for the tunnel",
+        "That's a lie, I do it every week",
+        "Rubbish",
+    ]
+    assert not predictor.predict(tree(range(5), [SOURCE, *quarrel])).dispute.disputed
+
+
 def test_other_languages_are_read(predictor):
     replies = {
         "Es FALSO, ese vídeo es de otro país y de hace años": "deny",

@@ -119,6 +119,15 @@ def test_where_it_declines_it_still_says_which_way_it_leans(predictor):
     assert headless.abstains and headless.lean is None
 
 
+def test_a_chinese_thread_has_its_own_encoder_and_record(predictor, encoder, bridge):
+    chinese = tree([0], ["港口的大桥今天早上塌了，有汽车掉进水里", "假的，我刚从桥上过"])
+    english, other = predictor.member("psin").checkpoint.featurizer([bridge, chinese], encoder)
+    assert other.text.any() and not (english.text @ other.text.T).any()
+    prediction = predictor.predict(chinese)
+    assert "other-language" not in [notice.code for notice in prediction.warnings]
+    assert "English" not in prediction.record and "English" in predictor.predict(bridge).record
+
+
 def test_another_choice_of_models_is_averaged_and_marked(predictor, bridge):
     prediction = predictor.using(["ebgcn", "psin"]).predict(bridge)
     mean = sum(own.probabilities["false"] for own in prediction.models.values()) / 2
