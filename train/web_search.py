@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from rumorcore import Claim, Predictor
+from rumorcore.core import Evidence
 from rumorcore.core.settings import load_settings
 from rumorcore.core.text.words import forms_of
 from rumorcore.evidence.library import Library
@@ -53,7 +54,8 @@ def outcome(search: Search, own: list[dict[str, str]], predictor: Predictor) -> 
     deciding = [piece for piece in own if piece["bearing"] in _VERDICTS]
     right = _VERDICTS[deciding[0]["bearing"]]
     found = run(search, predictor).case
-    given = Claim(claim=search.case.wording, evidence=[piece["text"] for piece in own])
+    evidence = [Evidence(text=piece["text"]) for piece in own]
+    given = Claim(claim=search.case.wording, evidence=evidence)
     by_search = predictor.predict(found).label if found.evidence else "unverified"
     by_own = predictor.predict(given).label
     return {
@@ -73,7 +75,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", type=int, help="How many claims to score. Default: all.")
     sample = parser.parse_args().sample
-    passages = defaultdict(list)
+    passages: dict[str, list[dict[str, str]]] = defaultdict(list)
     for row in rows_of("claims-web-passages"):
         passages[row["claim"]] += row["evidence"]
     # Another claim's page may settle a claim that its own pages do not, so those have no answer.

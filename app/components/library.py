@@ -69,6 +69,16 @@ def fill(add: Callable[[Filling], object]) -> Filling:
     return filling
 
 
+def trust_setter(site: str, trusted: bool) -> Callable[[], None]:
+    """For a button's `on_click`."""
+    opened = listing()
+
+    def set_trusted() -> None:
+        opened.set_trusted(site, trusted)
+
+    return set_trusted
+
+
 def changed(filling: Filling | str) -> None:
     """Run the page again with the new counts, and keep what happened for `show_news`."""
     st.session_state["library-news"] = filling

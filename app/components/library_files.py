@@ -1,6 +1,7 @@
 """Adds uploaded files to the library, after any question about how to parse them."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,7 +10,7 @@ from components import column_form, library
 from components.frame import plain
 from rumorcore.ingest import Options, Upload
 from rumorcore.service.files import in_words
-from rumorcore.service.library import FilePreview
+from rumorcore.service.library import FilePreview, Filling
 
 
 def adding(questions: DeltaGenerator) -> None:
@@ -28,8 +29,12 @@ def adding(questions: DeltaGenerator) -> None:
         _questions(previews)
     is_ready = previews and not any(own.question for own in previews.values())
     if st.button("Add the files", disabled=not is_ready, type="primary"):
-        chosen = list(previews.values())
-        library.changed(library.fill(lambda into: [into.add(o.upload, o.options) for o in chosen]))
+        library.changed(library.fill(partial(_add_all, previews)))
+
+
+def _add_all(previews: dict[str, FilePreview], into: Filling) -> None:
+    for own in previews.values():
+        into.add(own.upload, own.options)
 
 
 def _questions(previews: dict[str, FilePreview]) -> None:

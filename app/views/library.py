@@ -40,7 +40,7 @@ def trusting() -> None:
     st.subheader("Trusted sites", anchor=False)
     st.caption("Any page can publish a rating. One decides a verdict only if you trust its site.")
     for site in listing.trusted():
-        distrust = partial(listing.set_trusted, site, False)
+        distrust = library.trust_setter(site, False)
         st.button(plain(f"Stop trusting {site}"), on_click=distrust, type="tertiary")
     with st.form("trust-site", clear_on_submit=True, border=False):
         site = st.text_input("A site to trust", placeholder="checks.example")

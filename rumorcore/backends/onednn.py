@@ -27,6 +27,7 @@ class FrozenLinear(nn.Module):
         rows = x.flatten(0, -2)
         spare = -len(rows) % _ROWS_A_STEP
         padded = nn.functional.pad(rows, (0, 0, 0, spare)) if spare else rows
+        then: tuple[str, list[float], str]
         then = ("gelu", [], "none") if self._gelu else ("none", [], "")
         out = torch.ops.mkldnn._linear_pointwise(padded, self.weight, self._bias, *then)
         return out[: len(rows)].unflatten(0, x.shape[:-1])

@@ -89,10 +89,10 @@ def check(
             "claim is true. Give an --evidence FILE or LINK" + ("." if find else ", or --find.")
         )
 
-    for own in cases.claims_to_check(case):
+    for checked in cases.claims_to_check(case):
         with progress("Reading") as shown:
-            prediction = predictor.predict(own, shown)
-        show(prediction.to_json() if style == "jsonl" else _table(own, prediction))
+            prediction = predictor.predict(checked, shown)
+        show(prediction.to_json() if style == "jsonl" else _table(checked, prediction))
     raise typer.Exit(1 if failures else 0)
 
 

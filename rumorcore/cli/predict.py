@@ -108,6 +108,7 @@ def predict(
                 place, error = outcome.result.place, outcome.result.error
                 reading.fail(Failure(f"{files[0]}, {place}" if len(files) == 1 else place, error))
                 continue
+            assert outcome.case is not None  # only a failure has none
             if held is None:
                 write(header + lines.of(threads_of([outcome.case])[0], outcome.result))
             else:

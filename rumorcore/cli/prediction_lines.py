@@ -56,7 +56,8 @@ def whole_files(
         made = datasets.tables_in(data, lines.predictor, {**settings, "story threshold": THRESHOLD})
         return datasets.table_files(made, out, lines.style)
     rows = zip(data.threads, data.results, strict=True)
-    text = lines.header + "".join(lines.of(*row) for row in rows)
+    predicted = (lines.of(thread, own) for thread, own in rows if isinstance(own, Prediction))
+    text = lines.header + "".join(predicted)
     if not out:
         show(text, end="")
     return {out: text.encode()} if out else {}

@@ -55,7 +55,7 @@ def of_page(check: Item, article: Item | None) -> Item:
     """A check with its page's text and link. Its publisher is the site, whoever it names."""
     page = article.model_dump(exclude_none=True) if article else {}
     url = page.get("url") or check.url
-    own = {"url": url, "publisher": publisher_of(url), "from_page": True}
+    own: Json = {"url": url, "publisher": publisher_of(url), "from_page": True}
     return Item(**page | check.model_dump(exclude_none=True) | own)
 
 

@@ -56,13 +56,13 @@ def actions_of(cases: Iterable[Case]) -> Iterator[Action]:
         for post in case.posts:
             if not post.missing:
                 links = tuple(own.url for own in post.attachments if own.url and own.kind == "link")
-                time = post.time and post.time.timestamp()
+                time = post.time.timestamp() if post.time else None
                 yield Action(
                     post.id, post.user, names.get(post.user or ""), time, post.text, links, None
                 )
             for user in post.reposted_by:
                 moment = post.reposted_at.get(user)
-                time = moment and moment.timestamp()
+                time = moment.timestamp() if moment else None
                 yield Action(f"{post.id}/{user}", user, names.get(user), time, "", (), post.id)
 
 
@@ -140,19 +140,19 @@ class Actions:
                     yield self._failure(f"{name}, row {number}", error)
             if mend:
                 mend([own for _, own in mapped])
-            for number, own in mapped:
-                if not own or row.is_yes(own, "is_advert"):
-                    self.report.set_aside[ADVERTS if own else EMPTY] += 1
+            for number, post in mapped:
+                if not post or row.is_yes(post, "is_advert"):
+                    self.report.set_aside[ADVERTS if post else EMPTY] += 1
                     continue
-                action = _action(own, platform, values, number)
+                action = _action(post, platform, values, number)
                 if action.reposted:
                     self.report.set_aside[RETWEETS] += 1
                 else:
                     self.report.posts += 1
                 yield action
-                if user := own.get("reposter"):
-                    moment = values.time(own.get("repost_time"), f"Row {number}")
-                    time = moment and moment.timestamp()
+                if user := post.get("reposter"):
+                    moment = values.time(post.get("repost_time"), f"Row {number}")
+                    time = moment.timestamp() if moment else None
                     yield Action(f"{action.id}/{user}", user, None, time, "", (), action.id)
 
     def _failure(self, place: str, error: InputError) -> Failure:

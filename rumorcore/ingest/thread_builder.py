@@ -141,8 +141,8 @@ class ThreadBuilder:
         for versions in other._versions.values():
             self._add_versions(versions)
         for post_id, reposters in other._reposters.items():
-            for user, time in reposters.items():
-                self.add_reposter(post_id, user, time)
+            for user_id, time in reposters.items():
+                self.add_reposter(post_id, user_id, time)
         for mine, theirs in zip(self._counts, other._counts, strict=True):
             mine |= {name: max(count, mine.get(name, 0)) for name, count in theirs.items()}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,7 @@ class Similarity:
     ) -> None:
         self._is_english = np.array([not language_unless(["en"], own) for own in wordings])
         self._english = self._multilingual = np.zeros((len(wordings), 0), np.float32)
-        if english := [wordings[at] for at in np.flatnonzero(self._is_english)]:
+        if english := list(compress(wordings, self._is_english)):
             vectors = bases.encoder(DEFAULT_ENCODER).encode(english, progress).vectors
             self._english = np.zeros((len(wordings), vectors.shape[1]), np.float32)
             self._english[self._is_english] = vectors
@@ -88,7 +89,8 @@ class Similarity:
             multilingual * method.multilingual**0.5,
         )
         parts = [english * _MEANING**0.5 * is_english, multilingual, multilingual * is_english]
-        return np.hstack(parts), np.repeat(np.float32([1, 1, -1]), [own.shape[1] for own in parts])
+        signs = np.array([1, 1, -1], np.float32)
+        return np.hstack(parts), np.repeat(signs, [own.shape[1] for own in parts])
 
 
 def _surroundings(vectors: Vectors) -> tuple[sparse.csr_array, np.ndarray]:

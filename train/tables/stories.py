@@ -1,5 +1,6 @@
 """The tables of stories and of coordination."""
 
+from collections.abc import Sequence
 from statistics import mean
 
 from train.tables.markdown import result, table
@@ -37,7 +38,7 @@ def stories() -> str:
 
 def coordination() -> str:
     found = result("coordination")
-    rows = [
+    rows: list[Sequence[object]] = [
         *(
             [f"Planted accounts found, sharing {kind}", "{} of {}".format(*counts)]
             for kind, counts in found["planted"].items()

@@ -167,7 +167,7 @@ def _show_check(piece: Evidence, opened: OpenCase, at: int) -> None:
     case_key = piece.checked.id if piece.found_by == "desk" else None
     library.show("check", piece, piece.checked.claim, relation, origin_of(piece), use, case_key)
     if site and not is_shared():
-        trust = partial(library.listing().set_trusted, site, True)
+        trust = library.trust_setter(site, True)
         st.button(plain(f"Trust the ratings of {site}"), f"trust-{at}-{site}", on_click=trust)
 
 

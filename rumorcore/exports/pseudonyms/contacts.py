@@ -62,12 +62,12 @@ def contacts_in(text: str) -> Iterator[tuple[int, int, Contact]]:
     if not _DIGIT.search(text):
         return
     found: list[tuple[int, int, Contact]] = [
-        (*number.span(), "phone")
+        (number.start(), number.end(), "phone")
         for number in _NUMBER.finditer(text)
         if len(_DIGIT.findall(number[0])) >= _FEWEST_DIGITS
         and not _DATES_OR_FIGURE.fullmatch(number[0])
     ]
-    found += [(*address.span(), "address") for address in _ADDRESS.finditer(text)]
+    found += [(address.start(), address.end(), "address") for address in _ADDRESS.finditer(text)]
     at = 0
     for start, end, kind in sorted(found):
         if end > at:

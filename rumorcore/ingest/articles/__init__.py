@@ -75,7 +75,7 @@ def _read(
             return read_html(content, encoding, url)
         case str():
             raise InputError(_REFUSALS[kind])
-    stream = io.BufferedReader(io.BytesIO(content))
+    stream: io.BufferedReader = io.BufferedReader(io.BytesIO(content))
     options = Options(encoding=encoding).for_stream(stream)
     text = options.document(options.lines(stream)).strip()
     _refuse_data(text)

@@ -41,8 +41,8 @@ def converted_state(state: State, folder: Path) -> State:
     for parameter in head.parameters():
         parameter.zero_()
     head.first.weight[:, : len(dense)] = dense.T
-    head.first.bias += torch.tensor(state.arrays["stance_bias"])
-    head.terms += terms
+    head.first.bias.add_(torch.tensor(state.arrays["stance_bias"]))
+    head.terms.add_(terms)
     arrays = {f"{KEY}.{name}": rows.numpy() for name, rows in head.state_dict().items()}
     return State(values | {KEY: stored}, arrays)
 
