@@ -9,6 +9,7 @@ import numpy as np
 from torch import nn
 
 from rumorcore.core import Cascade
+from rumorcore.core.prediction import ModelVerdict, Prediction
 from rumorcore.verify.predictor import Predictor
 from rumorcore.verify.threads.explanation import on_posts
 from rumorcore.verify.threads.influence import shift_between
@@ -43,7 +44,10 @@ def shifts(predictor: Predictor, cascade: Cascade, chance: random.Random) -> dic
             ranked[name, picture] = nlargest(REMOVED, replies, view.values.__getitem__)
     drawn = [chance.sample(replies, REMOVED) for _ in range(RANDOM_DRAWS)]
     versions = map(cascade.without, [[], *ranked.values(), *drawn])
-    whole, *edited = ({ALL: own, **own.models} for own in predictor.predict(versions))
+    verdicts: list[dict[str, ModelVerdict | Prediction]] = [
+        {ALL: own, **own.models} for own in predictor.predict(versions)
+    ]
+    whole, *edited = verdicts
     found = {}
     for at, (name, picture) in enumerate(ranked):
         moved = [shift_between(whole[name], own[name]) for own in edited]

@@ -66,7 +66,9 @@ class Encoder:
         self.cache = cache or MemoryCache()
         self.bfloat16 = bfloat16 and self.device.type == "cpu" and has_bfloat16()
         self._model: _Pooled | _AllModules | None = None
-        self.foreign = source.foreign and Encoder(source.foreign, device, self.cache, bfloat16)
+        self.foreign = (
+            Encoder(source.foreign, device, self.cache, bfloat16) if source.foreign else None
+        )
 
     def load(self) -> "_Pooled | _AllModules":
         if self._model is None:
@@ -90,7 +92,9 @@ class Encoder:
             return self._encode(texts, progress)
         halves = np.array(foreign or [False] * len(texts), dtype=int)
         found = {
-            half: encoder._encode([texts[at] for at in np.flatnonzero(halves == half)], progress)
+            half: encoder._encode(
+                [texts[int(at)] for at in np.flatnonzero(halves == half)], progress
+            )
             for half, encoder in enumerate((self, self.foreign))
             if half in halves
         }

@@ -36,8 +36,8 @@ def labelled_threads(
             if own := {post: stances[post] for post in replies if post in stances}:
                 threads.append(LabelledThread(case, own, name))
     if unmatched:
-        thread, post = min(unmatched)
-        say(f"{len(unmatched):,} label(s) matched no reply, such as post {post} of {thread}.")
+        thread, reply = min(unmatched)
+        say(f"{len(unmatched):,} label(s) matched no reply, such as post {reply} of {thread}.")
     stories = stories_of([thread.cascade for thread in threads], bases) if threads else []
     return [
         thread._replace(cascade=thread.cascade.model_copy(update={"event": event}))

@@ -125,7 +125,9 @@ class _Tuner:
         self._tune(quick.head, rows, torch.from_numpy(quick_features(posts)[rows]), bags)
         for in_english, (own, features) in self.close.items():
             if (kept := np.isin(own, rows)).any():
-                self._tune(network.cpu().head(in_english), own[kept], features[kept])
+                self._tune(
+                    network.cpu().head(in_english), own[kept], features[torch.from_numpy(kept)]
+                )
         quick = replace(
             quick, events=sorted({*quick.events, *self.examples.stories[rows].tolist()})
         )

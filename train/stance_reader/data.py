@@ -84,7 +84,8 @@ def kept_out() -> list[Row]:
 
 
 def cascade_of(row: Row) -> Cascade:
-    return Cascade(**{key: row.get(key) for key in ("id", "label", "event", "posts")})
+    fields: dict[str, Any] = {key: row.get(key) for key in ("id", "label", "event", "posts")}
+    return Cascade(**fields)
 
 
 def languages() -> list[str]:
