@@ -24,7 +24,7 @@ class Bases:
 
     def encoder(self, source: Pretrained) -> Encoder:
         new = Encoder(source, self.device, self.cache)
-        new.foreign = source.foreign and self.encoder(source.foreign)
+        new.foreign = self.encoder(source.foreign) if source.foreign else None
         return self._encoders.setdefault(source, new)
 
     def pair_model(self, source: Pretrained) -> PairModel:
