@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from rumorcore.version import __version__ as __version__
+
 if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.core import Cascade as Cascade
     from rumorcore.core import Claim as Claim
@@ -25,7 +27,6 @@ if TYPE_CHECKING:  # for editors: importing these for real would load torch
     from rumorcore.verify.threads.what_if import RemoveBranch as RemoveBranch
     from rumorcore.verify.threads.what_if import RemovePost as RemovePost
 
-__version__ = "0.3.0"
 
 _HOMES = {
     "read": "service.files",

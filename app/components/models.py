@@ -4,12 +4,15 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import streamlit as st
+from cachetools import cached
 from state.settings import current_settings
 
 import rumorcore  # its names load on first use, which is after the first paint
+from rumorcore.core.settings import Settings
 
 if TYPE_CHECKING:
     from rumorcore.verify.predictor import Predictor
@@ -23,11 +26,11 @@ def own_checkpoints() -> tuple[str, ...]:
     return current_settings().models
 
 
-@cache
-def _defaults(device: str, nli_model: str | None) -> "Predictor":
-    from rumorcore.verify.predictor import Predictor
+@cached({}, key=attrgetter("device", "nli_model", "reader", "reader_model"))
+def _defaults(settings: Settings) -> "Predictor":
+    from rumorcore.service.readers import predictor_of
 
-    return Predictor(device=device, nli_model=nli_model)
+    return predictor_of(settings)
 
 
 @cache
@@ -41,7 +44,7 @@ def loader(*names: str) -> Callable[[], "Predictor"]:
 
     def load() -> "Predictor":
         with _LOADING:
-            return _using(_defaults(settings.device, settings.nli_model), names)
+            return _using(_defaults(settings), names)
 
     return load
 

@@ -19,10 +19,12 @@ def model_title(predictor: "Predictor", name: str) -> str:
     """A default's name in its paper. The host's own checkpoints keep theirs."""
     if name in models.own_checkpoints():
         return Path(name).name
-    return predictor.member(name).network.title
+    return name if name in predictor.language_models else predictor.member(name).network.title
 
 
 def model_summary(predictor: "Predictor", name: str) -> str:
+    if name in predictor.language_models:
+        return "Is your own language model. It quotes the sentence that decides, and says why."
     return predictor.member(name).network.summary
 
 
@@ -56,12 +58,14 @@ def _score_on_claims(predictor: "Predictor", name: str) -> str:
     measured, member = results("claims"), predictor.member(name)
     reads_passages = member.network.gives == "bearings"
     if reads_passages and measured["digest"][:12] not in predictor.versions([name])[name]:
-        return "This inference model's accuracy is unmeasured."
+        return "It took no part in our measurements."
     # Both columns are from models that trained on nothing from the set's source.
     column = "left_out" if reads_passages else name
-    sets = [each for each in measured["sets"].values() if each["left_out"] and not each["written"]]
+    sets = measured["sets"].values()
     score, chance = (mean(each[key] for each in sets) for key in (column, "chance"))
-    return f"Mean score on the same {len(sets)} sets left out: {score:.2f} (chance: {chance:.2f})."
+    return (
+        f"On {len(sets)} sets that it never saw, it scored {score:.2f} of 1 (chance: {chance:.2f})."
+    )
 
 
 def model_in_words(predictor: "Predictor", name: str) -> str:

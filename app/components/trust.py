@@ -19,14 +19,10 @@ def how_far_to_trust() -> None:
 
 
 def on_claims() -> str:
-    real = [scores for scores in results("claims")["sets"].values() if not scores["written"]]
-    left_out = [scores for scores in real if scores["measure"] == "macro_f1"]
-    score, chance = (span(scores[key] for scores in left_out) for key in ("left_out", "chance"))
-    right, cases = (sum(scores["conclusive"][key] for scores in real) for key in ("right", "cases"))
     return (
-        "**A claim's verdict is only as good as its evidence.** On news, web and medical "
-        f"sets left out of training, its macro-F1 was {score} (chance: {chance}). On held-out "
-        f"claims, a conclusive true or false was right {right / cases:.0%} of the time."
+        "**A claim's verdict is only as good as its evidence.** On real claims from sources that "
+        f"it never trained on, the reader was {results('claims')['when_sure']['words']}. "
+        "Where it only leans, read the passage yourself."
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rumorcore.core import Case, Claim, Prediction, Review
+from rumorcore.core.review import SeparateClaim
 
 
 @dataclass
@@ -22,6 +23,8 @@ class ClaimView:
     """Goes into the keys of passages' widgets, since a removal moves the later passages."""
     undo: list[tuple[Case, Case]] = field(default_factory=list)
     """The case before and after each removal."""
+    suggested: dict[str, list[SeparateClaim]] = field(default_factory=dict)
+    """A language model's rewording of the post, by the post's words, until it is accepted."""
 
     def unless_moved(self, change: Callable[..., object]) -> Callable[..., None]:
         """A widget that was drawn before a removal would now change another passage."""

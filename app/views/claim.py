@@ -87,6 +87,8 @@ def form(opened: OpenCase) -> Places:
                     check = partial(setattr, view, "checking", True)
                     st.button("Check the claim", on_click=check, type="primary")
                 separate_claims.split_button(opened)
+            with st.container(gap="xxsmall"):
+                separate_claims.language_model(opened)
             if find_evidence.find_button(opened):
                 view.show_found(opened.case)
                 st.rerun()

@@ -21,7 +21,7 @@ from rumorcore import examples
 from rumorcore.backends.bases import Bases
 from rumorcore.backends.devices import has_bfloat16, usable_gpus
 from rumorcore.backends.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
-from rumorcore.backends.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE, Pair
+from rumorcore.backends.pair_model import ENGLISH_BASE, ENGLISH_LARGE, MULTILINGUAL_BASE, Pair
 from rumorcore.backends.reranker import DEFAULT_RERANKER
 from rumorcore.backends.transformer import Pretrained
 from rumorcore.core import Cascade, Case, Claim
@@ -52,7 +52,7 @@ def every_check(device: torch.device, size: int) -> Iterator[Check]:
     for encoder in (DEFAULT_ENCODER, MULTILINGUAL_ENCODER):
         yield Check(f"Encoding with {encoder.name}", partial(encoding, encoder, device, 100 * size))
     yield Check(f"Ranking with {DEFAULT_RERANKER.name}", partial(ranking, device, 50 * size))
-    for base in (ENGLISH_BASE, MULTILINGUAL_BASE):
+    for base in (ENGLISH_BASE, ENGLISH_LARGE, MULTILINGUAL_BASE):
         yield Check(f"Reading with {base.name}", partial(reading, base, device, 12 * size))
     ours, reference = Predictor(device=str(device)), Predictor(device="cpu")
     for name in ours.models:

@@ -12,8 +12,9 @@ import torch
 from huggingface_hub import constants
 
 from benchmarks import data
+from rumorcore.backends import pair_model
 from rumorcore.backends.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
-from rumorcore.backends.pair_model import ENGLISH_BASE, MULTILINGUAL_BASE
+from rumorcore.backends.pair_model import ENGLISH_BASE, ENGLISH_LARGE, MULTILINGUAL_BASE
 from rumorcore.backends.reranker import DEFAULT_RERANKER
 from rumorcore.backends.transformer import Pretrained
 from rumorcore.core.errors import NetworkError
@@ -38,11 +39,18 @@ _DEBERTA = {
     "norm_rel_ebd": "layer_norm",
     "id2label": {0: "entailment", 1: "neutral", 2: "contradiction"},
 }
+_LARGE = {
+    "hidden_size": 1_024,
+    "intermediate_size": 4_096,
+    "num_hidden_layers": 24,
+    "num_attention_heads": 16,
+}
 CONFIGURATIONS: dict[Pretrained, dict[str, Any]] = {
     DEFAULT_ENCODER: _MINILM,
     MULTILINGUAL_ENCODER: _MINILM | {"num_hidden_layers": 12, "vocab_size": 250_037},
     DEFAULT_RERANKER: _MINILM | {"id2label": {0: "score"}},
     ENGLISH_BASE: _DEBERTA | {"vocab_size": 128_100},
+    ENGLISH_LARGE: _DEBERTA | _LARGE | {"vocab_size": 128_100},
     MULTILINGUAL_BASE: _DEBERTA | {"vocab_size": 251_000},
 }
 _MARKERS = {"pad_token": "[PAD]", "unk_token": "[UNK]", "cls_token": "[CLS]", "sep_token": "[SEP]"}
@@ -58,6 +66,7 @@ def offline() -> Iterator[list[str]]:
         tempfile.TemporaryDirectory() as scratch,
         patch.object(constants, "HF_HUB_OFFLINE", True),
         patch.dict(os.environ, RUMORCORE_CACHE=scratch),
+        patch.object(pair_model, "has_bfloat16", lambda: False),  # the CPU is the reference
     ):
         absent = []
         for source, configuration in CONFIGURATIONS.items():

@@ -4,7 +4,7 @@ import torch
 
 from rumorcore.backends.cache import Cache, MemoryCache
 from rumorcore.backends.encoder import Encoder
-from rumorcore.backends.pair_model import PairModel
+from rumorcore.backends.pair_model import ENGLISH_LARGE, PairModel
 from rumorcore.backends.reranker import Reranker
 from rumorcore.backends.transformer import Pretrained
 
@@ -28,7 +28,8 @@ class Bases:
         return self._encoders.setdefault(source, new)
 
     def pair_model(self, source: Pretrained) -> PairModel:
-        new = PairModel(source, self.device, self.cache, self._bfloat16)
+        # Only bfloat16 makes the large model quick enough, and its head was trained on it.
+        new = PairModel(source, self.device, self.cache, self._bfloat16 or source == ENGLISH_LARGE)
         return self._pair_models.setdefault(source, new)
 
     def reranker(self, source: Pretrained) -> Reranker:

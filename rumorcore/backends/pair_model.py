@@ -78,7 +78,7 @@ class PairStates(NamedTuple):
 class PairModel:
     """The weights load when the cache first misses. Threads may share one.
 
-    `bfloat16` is for reading a training set, and applies only on a CPU that has it.
+    `bfloat16` applies only on a CPU that has it. It is twice as fast, and a little less exact.
     """
 
     def __init__(
@@ -96,6 +96,7 @@ class PairModel:
 
     def load(self) -> "_LoadedPairModel":
         if self._loaded is None:
+            self.source.folder()  # outside the lock, so that a download holds up no other model
             with LOADING:
                 self._loaded = self._loaded or _LoadedPairModel(
                     self.source, self.device, self.bfloat16
@@ -121,6 +122,14 @@ class PairModel:
         return [
             PairStates.from_row(row, len(pair.parts)) for row, pair in zip(rows, pairs, strict=True)
         ]
+
+    def share_read(self, pair: Pair, states: PairStates) -> float:
+        """Below 1 where the premise ran past the model's limit."""
+        read = float(states.sizes.sum())
+        if read < MOST_TOKENS // 2 - 4:  # only the longer side of a pair is cut
+            return 1.0
+        tokens = self.load().transformer.encodings([" ".join(pair.parts)], max_length=1_000_000)
+        return read / sum(side is not None for side in tokens.sequence_ids(0))
 
 
 class _LoadedPairModel:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from rumorcore.cli.options import LibraryPath, NliModel
+from rumorcore.cli.options import LibraryPath, NliModel, Reader, ReaderModel
 from rumorcore.core.errors import InputError
 from rumorcore.core.settings import export_settings
 from rumorcore.web.permissions import SOURCES, chosen_sources
@@ -41,6 +41,8 @@ def app(
     ] = None,
     no_desk: Annotated[bool, Option("--no-desk", help="Keep cases only in memory.")] = False,
     nli_model: NliModel = None,
+    reader: Reader = None,
+    reader_model: ReaderModel = None,
     device: Annotated[str | None, Option(help="auto, cpu, cuda, cuda:N or mps.")] = None,
     hosts: Annotated[
         list[str] | None,
@@ -70,6 +72,8 @@ def app(
         no_desk=no_desk if desk or no_desk else None,
         models=models or None,
         nli_model=nli_model,
+        reader=reader,
+        reader_model=reader_model,
         device=device,
         fetch=None if fetch else False,
         sources=sources or None,
@@ -78,10 +82,10 @@ def app(
     )
     # A wrong name fails here, not in front of a visitor.
     chosen_sources(settings)
-    if settings.models or settings.device != "auto":
-        from rumorcore.verify.predictor import Predictor
+    if settings.models or settings.device != "auto" or settings.reader or settings.reader_model:
+        from rumorcore.service.readers import predictor_of
 
-        Predictor(list(settings.models) or None, device=settings.device)
+        predictor_of(settings).using(list(settings.models))
 
     from streamlit.web import cli
 

@@ -48,6 +48,8 @@ def check(
     style: Annotated[Literal["table", "jsonl"], Option("--format")] = "table",
     models: options.Models = None,
     nli_model: options.NliModel = None,
+    reader: options.Reader = None,
+    reader_model: options.ReaderModel = None,
     device: options.Device = "auto",
     encoding: options.Encoding = "utf-8",
 ) -> None:
@@ -74,7 +76,9 @@ def check(
 
     from rumorcore.verify.predictor import Predictor
 
-    predictor = Predictor(models, device=device, nli_model=nli_model)
+    predictor = Predictor(
+        models, device=device, nli_model=nli_model, reader=reader, reader_model=reader_model
+    )
     if find or not sources:
         with progress("Encoding the library") as shown:
             findings = find_for(case, settings, predictor, find, shown)
@@ -91,7 +95,7 @@ def check(
 
     for checked in cases.claims_to_check(case):
         with progress("Reading") as shown:
-            prediction = predictor.predict(checked, shown)
+            prediction = predictor.predict(checked, shown, split=False)
         show(prediction.to_json() if style == "jsonl" else _table(checked, prediction))
     raise typer.Exit(1 if failures else 0)
 

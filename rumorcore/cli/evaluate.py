@@ -32,6 +32,8 @@ def evaluate(
     seed: options.Seed = None,
     encoder: options.EncoderName = None,
     nli_model: options.NliModel = None,
+    reader: options.Reader = None,
+    reader_model: options.ReaderModel = None,
     device: options.Device = "auto",
     data_dir: options.DataDir = None,
     columns: options.Columns = None,
@@ -49,7 +51,13 @@ def evaluate(
         summary, failures = models.evaluate(
             [name.strip() for name in model.split(",")],
             data,
-            load_settings(data=data_dir, device=device, nli_model=nli_model),
+            load_settings(
+                data=data_dir,
+                device=device,
+                nli_model=nli_model,
+                reader=reader,
+                reader_model=reader_model,
+            ),
             models.Retraining(folds, recipe_file, epochs, encoder, seed),
             options=options_of(columns, encoding, date_order),
             labels=labels,

@@ -32,6 +32,14 @@ Models = Annotated[
 NliModel = Annotated[
     str | None, Option(metavar="HUB_ID|DIR", help="Another inference model for nli.")
 ]
+Reader = Annotated[
+    str | None,
+    Option(
+        metavar="URL",
+        help="Send each claim and passage to the language model at this OpenAI-compatible address.",
+    ),
+]
+ReaderModel = Annotated[str | None, Option(metavar="NAME", help="That model's name on the server.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
 Labels = Annotated[

@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from rumorcore import __version__
 from rumorcore.cli import masking, options
 from rumorcore.cli.console import progress, say, show
 from rumorcore.cli.reading import Reading, options_of
@@ -16,6 +15,7 @@ from rumorcore.core.errors import InputError
 from rumorcore.core.outputs import guard_outputs, write_file
 from rumorcore.exports import table_paths
 from rumorcore.ingest import Failure
+from rumorcore.version import __version__
 
 _ENDINGS = {".csv": "csv", ".xlsx": "xlsx", ".parquet": "parquet"}
 
@@ -45,6 +45,8 @@ def predict(
         str | None, Option(metavar="ADDRESS", help="Use the Dask cluster at this address.")
     ] = None,
     nli_model: options.NliModel = None,
+    reader: options.Reader = None,
+    reader_model: options.ReaderModel = None,
     device: options.Device = "auto",
     columns: options.Columns = None,
     encoding: options.Encoding = "utf-8",
@@ -79,7 +81,9 @@ def predict(
     from rumorcore.verify.batch.streams import Item, Outcome, predict_stream
     from rumorcore.verify.predictor import Predictor
 
-    predictor = Predictor(models, device=device, nli_model=nli_model)
+    predictor = Predictor(
+        models, device=device, nli_model=nli_model, reader=reader, reader_model=reader_model
+    )
     lines = Lines(chosen, predictor)
     items: Iterator[Item] = reading.cases
     # Tables and pseudonyms need every case at once. Otherwise each row goes out as it comes.
@@ -98,7 +102,7 @@ def predict(
                 items = after_rows(predictor, items, done)
         if workers or scheduler:
             client = stack.enter_context(cluster.connect(scheduler, workers))
-            work = cluster.Job(tuple(predictor.models), device, nli_model)
+            work = cluster.Job(tuple(predictor.models), device, nli_model, reader, reader_model)
             outcomes = cluster.predict_on_cluster(client, work, items)
         else:
             outcomes = predict_stream(predictor, items, stack.enter_context(progress("Reading")))

@@ -73,9 +73,13 @@ def table_lines(prediction: Prediction, indent: str) -> Iterator[str]:
     for name, row in rows.items():
         cells = ((f"{row[c]:.2f}" if c in row else "").rjust(max(len(c), 5)) for c in labels)
         yield "  ".join([indent + name.ljust(width), *cells]).rstrip()
+    for wording, part in (prediction.parts or {}).items():
+        yield f"{indent}“{wording}”: {part.headline}"
     for passage in prediction.passages or ():
         bearing = "only reports" if passage.only_reports else passage.bearing
         yield f"{indent}Passage {passage.index + 1}, {bearing}: {passage.sentence}"
+        if passage.reasons:
+            yield f"{indent * 2}The language model's reasons: {passage.reasons}"
     for notice in prediction.warnings:
         yield f"{indent}Warning ({notice.code}): {notice.message}"
     if prediction.claim:

@@ -39,6 +39,8 @@ def report(
     overwrite: options.Overwrite = False,
     models: options.Models = None,
     nli_model: options.NliModel = None,
+    reader: options.Reader = None,
+    reader_model: options.ReaderModel = None,
     device: options.Device = "auto",
     columns: options.Columns = None,
     encoding: options.Encoding = "utf-8",
@@ -71,7 +73,9 @@ def report(
     case, written = exports.with_conclusion(case, conclusion), {}
     if claim_review:  # first, since a case with no rating is refused
         written[claim_review] = exports.claim_review(case, pseudonyms=pseudonyms)
-    predictor = Predictor(models, device=device, nli_model=nli_model)
+    predictor = Predictor(
+        models, device=device, nli_model=nli_model, reader=reader, reader_model=reader_model
+    )
     written[out] = exports.report(case, predictor, pseudonyms=pseudonyms, appendix=appendix)
     if graphml and isinstance(case, Cascade):
         prediction = predictor.predict(case)

@@ -34,9 +34,11 @@ class PassageFinding(Result):
     """The sentence that decides the bearing or, for "neither", the closest to the claim."""
     only_reports: bool = False
     """It repeats the claim as something said, and neither supports nor refutes it."""
-    basis: Literal["reading", "joined", "rating", "review"] = "reading"
-    """Whence the bearing: the passage read alone, or with the others where none decides alone;
-    its published rating; or the reviewer's correction."""
+    basis: Literal["reading", "joined", "rating", "date", "review"] = "reading"
+    """Where the bearing comes from: the passage read alone; read with the others, where none
+    decides alone; its published rating; its date, for a claim about now; or the reviewer."""
+    reasons: str | None = None
+    """A language model's own sentence on why."""
 
 
 class Dispute(Result):
@@ -89,6 +91,8 @@ class Prediction(Result):
     """This and the three before it are a thread's `Replies`."""
     passages: list[PassageFinding] | None = None
     claim: "Prediction | None" = None
+    parts: "dict[str, Prediction] | None" = None
+    """For a post that makes several claims: the verdict on each, by its wording."""
     abstains: bool = False
     """The headline declines to name a label. `label` and `probabilities` are still filled."""
     lean: str | None = None

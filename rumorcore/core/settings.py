@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import BeforeValidator, Field, PositiveFloat, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from rumorcore.core.errors import InputError
@@ -48,6 +48,16 @@ class Settings(BaseSettings):
     """Folders or Hub ids that the app offers beside the defaults, with commas between."""
     nli_model: str | None = None
     """Another inference model for the app to read evidence with."""
+    reader: str | None = None
+    """An OpenAI-compatible address whose language model the app reads evidence with."""
+    reader_model: str | None = None
+    """That model's name on the server."""
+    reader_key: SecretStr | None = None
+    """That server's key, if it needs one."""
+    reader_seconds: PositiveFloat = 120
+    """How long the language model may take over one passage."""
+    readers: Path = Field(default_factory=lambda: user_data_path("rumorcore") / "readers")
+    """Where `evaluate` keeps each language model's record. By default, in your data folder."""
     device: str = "auto"
     """Where the app runs its models: `auto`, `cpu`, `cuda`, `cuda:N` or `mps`."""
 

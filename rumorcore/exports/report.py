@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import rumorcore
 from rumorcore.core import Cascade, Case, Prediction
 from rumorcore.evidence.origins import origin_of
 from rumorcore.exports.finding import date_of, finding_of, summary_of
@@ -12,6 +11,7 @@ from rumorcore.exports.viz.networks import reply_tree
 from rumorcore.exports.viz.page import render_page
 from rumorcore.verify.threads.explanation import Weighting
 from rumorcore.verify.threads.influence import Influence
+from rumorcore.version import __version__
 
 _RANKED_POSTS = 10
 _DRAWN_POSTS = 300
@@ -47,7 +47,7 @@ def report_page(case: Case, readings: Readings, appendix: bool, pseudonyms: bool
         pseudonyms=pseudonyms,
         date_of=date_of,
         origin_of=origin_of,
-        program=rumorcore.__version__,
+        program=__version__,
     )
 
 

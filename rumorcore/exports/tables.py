@@ -15,7 +15,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 
-import rumorcore
 from rumorcore.core import Cascade, Case, Prediction, User
 from rumorcore.exports.files import as_file, as_xlsx
 from rumorcore.exports.pseudonyms import Pseudonyms
@@ -23,6 +22,7 @@ from rumorcore.ingest import Failure
 from rumorcore.stories.collection import Stories
 from rumorcore.stories.story import Story
 from rumorcore.stories.threads import Thread
+from rumorcore.version import __version__
 
 Row = dict[str, Any]
 Result = Prediction | Failure | None
@@ -245,7 +245,7 @@ def _add_own_columns(posts: pd.DataFrame, cells: Sequence[Mapping[str, str]]) ->
 
 
 def _about(data: Dataset, settings: Mapping[str, object]) -> dict[str, str]:
-    about: dict[str, object] = {"rumorcore": rumorcore.__version__}
+    about: dict[str, object] = {"rumorcore": __version__}
     about["pseudonyms"] = "yes" if data.mask else "no"
     for result in data.results:
         if isinstance(result, Prediction):

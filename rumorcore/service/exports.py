@@ -148,13 +148,16 @@ def _public_passage(piece: Evidence) -> Evidence:
 
 def public_findings(case: Case, prediction: Prediction) -> Prediction:
     passages = prediction.passages and [
-        found.model_copy(update={"sentence": _public_passage(piece).text})
+        found.model_copy(update={"sentence": _public_passage(piece).text, "reasons": None})
         if (piece := case.evidence[found.index]).found_by == "desk"
         else found
         for found in prediction.passages
     ]
     claim = prediction.claim and public_findings(case, prediction.claim)
-    return prediction.model_copy(update={"passages": passages, "claim": claim})
+    parts = prediction.parts and {
+        wording: public_findings(case, own) for wording, own in prediction.parts.items()
+    }
+    return prediction.model_copy(update={"passages": passages, "claim": claim, "parts": parts})
 
 
 def _readings(case: Case, predictor: Predictor, shown: _Shown) -> Readings:
@@ -165,7 +168,7 @@ def _readings(case: Case, predictor: Predictor, shown: _Shown) -> Readings:
     if check and claims_of(case):  # a post of several claims is never judged as one
         checker = predictor if predictor.models_for("claim") else predictor.using(None)
         readings.checks = [
-            (shown.text(claim.claim), shown.prediction(checker.predict(claim)))
+            (shown.text(claim.claim), shown.prediction(checker.predict(claim, split=False)))
             for claim in claims_to_check(case)
         ]
     elif check:

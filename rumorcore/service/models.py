@@ -14,13 +14,13 @@ from rumorcore.core.settings import Settings
 from rumorcore.ingest import Failure, Options
 from rumorcore.models.checkpoints import hub
 from rumorcore.models.checkpoints.locate import PRETRAINED, default_names
+from rumorcore.service.readers import keep_record, predictor_of
 from rumorcore.training import evaluation
 from rumorcore.training.data import Say, read_labelled
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import make_fitter
 from rumorcore.training.recipe import load_recipe
 from rumorcore.training.splits import Folds
-from rumorcore.verify.predictor import Predictor
 
 ALL_DEFAULTS = "defaults"
 
@@ -71,13 +71,12 @@ def evaluate(
         if recipes:
             result = evaluation.cross_validate(recipes, Examples(corpora), folds, fitter, folder)
         else:
-            predictor = Predictor(
-                None if list(names) == [ALL_DEFAULTS] else names,
-                device=settings.device,
-                nli_model=settings.nli_model,
-                cache=fitter.encoder.cache,
-            )
+            chosen = None if list(names) == [ALL_DEFAULTS] else names
+            predictor = predictor_of(settings, chosen, fitter.encoder.cache)
             result = evaluation.score_checkpoints(predictor, corpora, fitter, folder, progress)
+            if predictor.language_models and result.made[0].kind == "claim":
+                kept = keep_record(predictor, result.examples.cases, result.made)
+                say(f"Kept the language model's record in {kept}.")
     summary = result.summary()
     if out:
         content = json.dumps(summary | {"cases": result.predictions()})

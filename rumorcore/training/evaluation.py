@@ -43,6 +43,8 @@ class Evaluation:
     fold: np.ndarray | None = None
     about: dict[str, Any] = field(default_factory=dict)
     """Each model's recipe or version."""
+    made: Sequence[Prediction] = ()
+    """The predictions, where a predictor made them."""
 
     def scores(self, name: str) -> dict[str, Any]:
         examples, probabilities = self.examples, self.probabilities[name]
@@ -150,7 +152,7 @@ def score_checkpoints(
     examples.check_kind(kind)
     predictions: list[Prediction] = []
     for chunk in chunks_of(examples.cases, cost_of):
-        predictions += predictor.predict(chunk)
+        predictions += predictor.predict(chunk, split=False)  # a label is for the whole claim
         if progress:
             progress(len(predictions), len(examples))
     probabilities = {
@@ -168,7 +170,8 @@ def score_checkpoints(
         except InputError:
             method += " There are too few cases or classes to cross-validate a baseline."
     rows = np.arange(len(examples))
-    return Evaluation(examples, rows, probabilities, method, 0, about=predictor.versions(names))
+    about = predictor.versions(names)
+    return Evaluation(examples, rows, probabilities, method, 0, about=about, made=predictions)
 
 
 def _trained_on(predictor: Predictor, names: Sequence[str], examples: Examples) -> str:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from rumorcore import __version__
 from rumorcore.backends.transformer import Pretrained
 from rumorcore.core import Cascade
 from rumorcore.core.text.language import main_languages
@@ -18,6 +17,7 @@ from rumorcore.training import metrics
 from rumorcore.training.examples import Examples
 from rumorcore.training.fitter import Fitted
 from rumorcore.training.recipe import Recipe
+from rumorcore.version import __version__
 
 Scores = dict[str, dict[str, Any]]
 _PACKAGES = ("torch", "torch-geometric", "lightning", "transformers", "scikit-learn")

@@ -13,19 +13,24 @@ from cachetools import LRUCache
 from rumorcore.backends.bases import Bases
 from rumorcore.backends.cache import Cache
 from rumorcore.backends.devices import choose_device
-from rumorcore.backends.pair_model import ENGLISH_BASE
 from rumorcore.backends.transformer import Pretrained, Progress
 from rumorcore.core import Cascade, Case, Claim, Prediction
 from rumorcore.core.errors import InputError
 from rumorcore.core.prediction import PassageFinding, Replies
+from rumorcore.core.settings import load_settings
 from rumorcore.core.text.language import identifier
 from rumorcore.models.checkpoints.locate import default_ensembles, default_names
 from rumorcore.models.checkpoints.model_cache import LoadedModel, ModelCache
 from rumorcore.models.checkpoints.store import STANCE_READER
+from rumorcore.models.evidence.language_model import LanguageModelReader
+from rumorcore.models.evidence.protocol import PassageReader
 from rumorcore.models.stance.reading import StanceReading
 from rumorcore.models.table import NETWORKS
 from rumorcore.verify.claims.attention import ExcerptAttention, explain_claim
 from rumorcore.verify.claims.ensemble import ClaimEnsemble
+from rumorcore.verify.claims.readers import BUILT_IN, reader_of
+from rumorcore.verify.claims.several import post_prediction
+from rumorcore.verify.messages import claims_to_check
 from rumorcore.verify.threads import explanation, timeline
 from rumorcore.verify.threads.ensemble import ThreadEnsemble, read_replies
 from rumorcore.verify.threads.influence import VIEW, Influence, measure
@@ -45,6 +50,9 @@ class Predictor:
         device: "auto", "cpu", "cuda", "cuda:N" or "mps".
         nli_model: Another inference model, as a Hub id or a folder. Its own three outputs then
             stand in for the trained `nli`.
+        reader: The address of an OpenAI-compatible server. Each claim and passage is sent to it,
+            and its language model gives the verdict. A key is read from RUMORCORE_READER_KEY.
+        reader_model: That model's name on the server.
         cache: Where the transformers' outputs are kept. By default, in bounded memory.
     """
 
@@ -54,14 +62,20 @@ class Predictor:
         *,
         device: str = "auto",
         nli_model: str | None = None,
+        reader: str | None = None,
+        reader_model: str | None = None,
         cache: Cache | None = None,
     ) -> None:
-        is_default = nli_model in (None, ENGLISH_BASE.name, str(ENGLISH_BASE))
-        self._inference_model = None if is_default else Pretrained.named(str(nli_model))
+        self._inference_model = Pretrained.named(nli_model) if nli_model else None
         self._cache = ModelCache(choose_device(device), cache)
         self._influences: LRUCache[Any, Influence] = LRUCache(_INFLUENCES_KEPT)
         self._lock = threading.Lock()
         self.stance_reader = STANCE_READER
+        self.language_models: dict[str, LanguageModelReader] = {}
+        if reader or reader_model:
+            settings = load_settings(reader=reader, reader_model=reader_model)
+            remote = LanguageModelReader(settings, reader_of(self.member(BUILT_IN)))
+            self.language_models[remote.version] = remote
         self._choose(models)
 
     def using(self, models: ModelName | Sequence[ModelName] | None) -> "Predictor":
@@ -73,7 +87,7 @@ class Predictor:
         other = copy.copy(self)
         for name in ("_cascades", "_claims", "_reply_reader"):
             other.__dict__.pop(name, None)
-        other._choose(models)
+        other._choose(models, with_language_model=not models)
         return other
 
     def models_for(self, kind: str) -> list[str]:
@@ -86,24 +100,28 @@ class Predictor:
         return list(dict.fromkeys(labels))
 
     @overload
-    def predict(self, cases: Case, progress: Progress | None = None) -> Prediction: ...
+    def predict(
+        self, cases: Case, progress: Progress | None = None, *, split: bool = True
+    ) -> Prediction: ...
 
     @overload
     def predict(
-        self, cases: Iterable[Case], progress: Progress | None = None
+        self, cases: Iterable[Case], progress: Progress | None = None, *, split: bool = True
     ) -> list[Prediction]: ...
 
     def predict(
-        self, cases: Case | Iterable[Case], progress: Progress | None = None
+        self, cases: Case | Iterable[Case], progress: Progress | None = None, *, split: bool = True
     ) -> Prediction | list[Prediction]:
         """One prediction for a case, or a list for several.
 
         Args:
             cases: A cascade or a claim, or several of either kind.
             progress: Called with (done, total) while texts are read.
+            split: Whether a claim of several sentences gets a verdict on each checkable one, in
+                `parts`. Turn it off for claims that you have already split.
         """
         if isinstance(cases, Cascade | Claim):
-            return self.predict([cases], progress)[0]
+            return self.predict([cases], progress, split=split)[0]
         cases = list(cases)
         cascades = [case for case in cases if isinstance(case, Cascade)]
         claims = [case for case in cases if isinstance(case, Claim)]
@@ -115,11 +133,10 @@ class Predictor:
             claim.check_complete()
         found = {
             "cascade": iter(self._predict_cascades(cascades, progress) if cascades else ()),
-            "claim": iter(self._claims.predict(claims, progress) if claims else ()),
+            "claim": iter(self._predict_claims(claims, progress, split) if claims else ()),
         }
         digests = {
-            kind: {member.name: self._digest(member) for member in self._members(kind)}
-            for kind in found
+            kind: {name: self._digest(name) for name in self.models_for(kind)} for kind in found
         }
         return [
             next(found[case.kind]).model_copy(update={"versions": digests[case.kind]})
@@ -240,7 +257,8 @@ class Predictor:
         return self._cache.bases
 
     def member(self, name: str) -> LoadedModel:
-        return self._cache.member(name)
+        """A language model has no checkpoint, so this gives the reader that stands in for it."""
+        return self._cache.member(BUILT_IN if name in self.language_models else name)
 
     def check_reads(self, kind: str) -> None:
         if not self.models_for(kind):
@@ -251,20 +269,26 @@ class Predictor:
 
     def versions(self, names: Iterable[str]) -> dict[str, str]:
         """What exactly each of these models is, for the record."""
-        return {name: self._version(self.member(name)) for name in names}
+        return {name: self._version(name) for name in names}
 
-    def _digest(self, member: LoadedModel) -> str:
-        """Or the name of the inference model that reads in its place."""
-        if self._inference_model and member.network.gives == "bearings":
-            return str(self._inference_model)
-        return member.checkpoint.digest
+    def _digest(self, name: str) -> str:
+        """Or, for a model that has no checkpoint, its own name."""
+        reader = self._passage_reader(name)
+        return reader.version if reader else self.member(name).checkpoint.digest
 
-    def _version(self, member: LoadedModel) -> str:
-        digest = self._digest(member)
+    def _passage_reader(self, name: str) -> PassageReader | None:
+        if (member := self.member(name)).network.gives != "bearings":
+            return None
+        return self.language_models.get(name) or reader_of(member, self._inference_model)
+
+    def _version(self, name: str) -> str:
+        digest, member = self._digest(name), self.member(name)
         is_trained = digest == member.checkpoint.digest
         return f"{member.network.title}, {digest[:12]}" if is_trained else digest
 
-    def _choose(self, models: ModelName | Sequence[ModelName] | None) -> None:
+    def _choose(
+        self, models: ModelName | Sequence[ModelName] | None, with_language_model: bool = True
+    ) -> None:
         given = [models] if isinstance(models, str | os.PathLike) else models or ()
         names = list(dict.fromkeys(os.fspath(name) for name in given))
         # Loading each here makes a wrong name fail now, not at the first prediction.
@@ -272,7 +296,9 @@ class Predictor:
         if len(readers) > 1:
             raise InputError(f"{' and '.join(readers)} each read stances. Choose one.")
         self.stance_reader = readers[0] if readers else self.stance_reader
-        self.models = [name for name in names if name not in readers] or _default_models()
+        chosen = [name for name in names if name not in readers] or _default_models()
+        first = self.language_models if with_language_model else ()
+        self.models = list(dict.fromkeys([*first, *chosen]))
 
     def _reads(self, name: str) -> str:
         return self.member(name).network.reads
@@ -298,7 +324,27 @@ class Predictor:
     @cached_property
     def _claims(self) -> ClaimEnsemble:
         self.check_reads("claim")
-        return ClaimEnsemble(self._members("claim"), self._inference_model)
+        names = self.models_for("claim")
+        readers = {name: reader for name in names if (reader := self._passage_reader(name))}
+        return ClaimEnsemble(readers, [self.member(name) for name in names if name not in readers])
+
+    def _predict_claims(
+        self, claims: list[Claim], progress: Progress | None, split: bool
+    ) -> list[Prediction]:
+        each = [
+            # A post with none of its claims ticked is split as it was at first.
+            claims_to_check(claim) or claims_to_check(claim.replace(review=None))
+            if split
+            else [claim]
+            for claim in claims
+        ]
+        made = iter(self._claims.predict([own for parts in each for own in parts], progress))
+        return [
+            next(made)
+            if [own.claim for own in parts] == [claim.claim]
+            else post_prediction(claim, {own.claim: next(made) for own in parts})
+            for claim, parts in zip(claims, each, strict=True)
+        ]
 
     def _predict_cascades(
         self, cascades: list[Cascade], progress: Progress | None

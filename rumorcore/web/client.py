@@ -18,10 +18,10 @@ from typing import Any, NamedTuple
 import httpx
 from socksio import SOCKSError
 
-from rumorcore import __version__
 from rumorcore.core import limits
 from rumorcore.core.errors import InputError, NetworkError
 from rumorcore.core.settings import Settings
+from rumorcore.version import __version__
 from rumorcore.web import addresses, permissions
 from rumorcore.web.deadline import Deadline
 

@@ -102,3 +102,12 @@ def test_get_gives_the_examples_the_same_probabilities(name, predictor):
     expected = EXPECTED["defaults"][name]["models"]["get"]
     found = predictor.using("get").predict(example(name)).probabilities
     assert found == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_evidence_reader_gives_the_same_probabilities_and_reads_articles(predictor):
+    stored, reader = json.loads((SECOND / "nli.json").read_bytes()), predictor.using(SECOND / "nli")
+    claim = rumorcore.Claim(**stored["claim"])
+    assert reader.predict(claim).probabilities == pytest.approx(stored["probabilities"], abs=1e-4)
+    article = " ".join(f"Bus {number} ran on time." for number in range(100))
+    found = reader.predict(claim.replace(evidence=[article]))
+    assert not found.conclusive and "too few" in found.record

@@ -12,7 +12,7 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
-from rumorcore.checkpoints.store import READER_FILES
+from rumorcore.checkpoints.store import READER_FILES, Checkpoint, save
 from rumorcore.schema import Claim, Evidence, Quote, Review
 from rumorcore.schema.review import SeparateClaim
 from state.open_items import OpenCase, OpenCollection
@@ -183,6 +183,22 @@ def write_probabilities(predictor):
     (STORED / "stances.json").write_text(read + "\n", "utf-8")
 
 
+def write_evidence_reader(predictor):
+    """The default, cut to two hidden units so that it is small enough to keep."""
+    default = predictor.member("nli").checkpoint
+    network = default.network
+    cut = type(network)(network.shape, network.settings.model_copy(update={"hidden": 2}))
+    weights, shapes = network.state_dict(), cut.state_dict().items()
+    cut.load_state_dict({name: weights[name][tuple(map(slice, w.shape))] for name, w in shapes})
+    recipe = default.config.recipe | {"network": cut.settings.model_dump()}
+    config = default.config.model_copy(update={"recipe": recipe, "scores": {}})
+    save(Checkpoint(config, cut, default.featurizer), STORED / "nli")
+    claim = Claim(claim="The zoo has closed.", evidence=["It rained. The zoo is open as usual."])
+    found = predictor.using(STORED / "nli").predict(claim).probabilities
+    expected = {"claim": json.loads(claim.to_json()), "probabilities": found}
+    (STORED / "nli.json").write_text(json.dumps(expected) + "\n", "utf-8")
+
+
 if __name__ == "__main__":
     STORED.mkdir()
     predictor, desk = rumorcore.Predictor(device="cpu"), Desk(STORED / "desk.sqlite")
@@ -195,3 +211,4 @@ if __name__ == "__main__":
         write_library(Path(scratch))
         write_checkpoint(Path(scratch))
     write_probabilities(predictor)
+    write_evidence_reader(predictor)

@@ -1,6 +1,7 @@
 """Builds the default evidence reader, `nli`, and measures the verdict on claims."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -9,19 +10,15 @@ from rumorcore.backends.bases import Bases
 from rumorcore.backends.cache import DiskCache
 from rumorcore.core.fields import CLAIM_LABELS
 from rumorcore.models.checkpoints.locate import load_checkpoint
+from rumorcore.models.evidence.reader import TrainedReader
 from rumorcore.training import metrics
 from train.common import fitter, provenance, write_result
-from train.evidence_reader import scores
+from train.evidence_reader import scores, sets
 from train.evidence_reader.checkpoint import as_checkpoint
 from train.evidence_reader.examples import (
-    FOLDS,
-    MISMATCHED,
-    ONE_BY_ONE,
-    SHARES,
-    UNDECISIVE_SEARCHES,
-    WRITTEN_ENGLISH,
     Example,
     all_examples,
+    kept_out_examples,
     search_results,
 )
 from train.evidence_reader.outcomes import (
@@ -32,28 +29,24 @@ from train.evidence_reader.outcomes import (
     targets_of,
 )
 from train.evidence_reader.readers import ReaderTrainer
-from train.evidence_reader.records import conclusive_sides
+from train.evidence_reader.records import when_sure
 from train.shipping import ship
 
+_UNDECIDABLE = (sets.UNDECISIVE_SEARCHES, sets.MISMATCHED)
 
-def held_out_by_claim(
-    trainer: ReaderTrainer, examples: Sequence[Example], bases: Bases
+
+def unseen_outcomes(
+    examples: Sequence[Example], part: str, without: Callable[[Any], TrainedReader]
 ) -> list[Outcome]:
-    outcomes = []
-    for fold in range(FOLDS):
-        unseen = [example for example in examples if example.fold == fold]
-        outcomes += outcomes_of(trainer.without_fold(fold), unseen, bases)
-    return outcomes
-
-
-def left_out_by_family(
-    trainer: ReaderTrainer, examples: Sequence[Example], bases: Bases
-) -> list[Outcome]:
-    outcomes = []
-    for family in sorted({example.family for example in examples}):
-        unseen = [example for example in examples if example.family == family]
-        outcomes += outcomes_of(trainer.without_family(family), unseen, bases)
-    return outcomes
+    """Each example as read by a reader that was trained without its `part`: its fold or family."""
+    part_of = attrgetter(part)
+    return [
+        outcome
+        for left_out in sorted(set(map(part_of, examples)))
+        for outcome in outcomes_of(
+            without(left_out), [e for e in examples if part_of(e) == left_out]
+        )
+    ]
 
 
 def log_odds_of_get(outcomes: Sequence[Outcome]) -> np.ndarray:
@@ -63,45 +56,47 @@ def log_odds_of_get(outcomes: Sequence[Outcome]) -> np.ndarray:
     return true - false
 
 
-def results_of(held_out: Sequence[Outcome], left_out: Sequence[Outcome]) -> dict[str, Any]:
-    sets, left_out_sets = by_source(held_out), by_source(left_out)
-    conclusive = by_source(conclusive_sides(held_out))
-    get = {name: log_odds_of_get(sets[name]) for name in scores.SETS}
-    real = [outcome for name in SHARES for outcome in sets[name]]
+def results_of(
+    held_out: Sequence[Outcome], left_out: Sequence[Outcome], kept_out: Sequence[Outcome]
+) -> dict[str, Any]:
+    real = scores.scored_among(left_out)
+    held, left = by_source(held_out), by_source([*left_out, *kept_out])
+    in_all = when_sure(real)
     bins = metrics.reliability(targets_of(real), probabilities_of(real), CLAIM_LABELS)
     return {
         "sets": {
-            name: scores.set_scores(name, sets[name], conclusive.get(name, []))
+            name: scores.set_scores(name, left[name])
             | {
-                "left_out": scores.score_of(measure, left_out_sets[name]),
+                "held_out": scores.score_of(measure, held[name]),
                 "get": scores.measured(
-                    measure, targets_of(sets[name]), (get[name] < 0).astype(int)
+                    measure, targets_of(left[name]), (log_odds_of_get(left[name]) < 0).astype(int)
                 ),
             }
-            for name, (_, measure) in scores.SETS.items()
+            for name, (_, measure) in sets.SCORED.items()
         },
+        "when_sure": in_all.model_dump() | {"words": in_all.words},
+        "kept_out": scores.kept_out_scores(left),
         "undecidable": {
-            name: {"cases": len(sets[name]), "conclusive": len(conclusive.get(name, []))}
-            for name in (UNDECISIVE_SEARCHES, MISMATCHED)
+            name: {"cases": len(left[name]), "conclusive": when_sure(left[name]).cases}
+            for name in _UNDECIDABLE
         },
         "deciding_sentence": {
-            name: scores.deciding_sentences(sets[name]) for name in ("cited-pages", WRITTEN_ENGLISH)
+            name: scores.deciding_sentences(left[name]) for name in ("politihop", sets.HARD)
         },
-        "get_in_the_verdict": scores.with_and_without(
-            real, np.concatenate([get[name] for name in SHARES])
-        ),
         "reliability": bins,
         "calibration_error": round(metrics.calibration_error(bins), 4),
     }
 
 
 def main() -> None:
-    bases = Bases(fitter().hardware.device, DiskCache(), bfloat16=True)
     examples = all_examples()
-    trainer = ReaderTrainer(examples, bases)
-    scored = [example for example in examples if example.source != ONE_BY_ONE]
-    scored += search_results(examples)
-    held_out = held_out_by_claim(trainer, scored, bases)
-    digest = ship(as_checkpoint(trainer.on_everything(), held_out))
-    left_out = left_out_by_family(trainer, scored, bases)
-    write_result("claims", results_of(held_out, left_out) | {"digest": digest} | provenance())
+    trainer = ReaderTrainer(examples, Bases(fitter().hardware.device, DiskCache(), bfloat16=True))
+    scored = [*examples, *search_results(examples)]
+    scored = [own for own in scored if own.source in (*sets.SCORED, *_UNDECIDABLE)]
+    left_out = unseen_outcomes(scored, "family", trainer.without_family)
+    reader = trainer.on_everything()
+    digest = ship(as_checkpoint(reader, examples, scores.scored_among(left_out)))
+    scored = [own for own in scored if own.source in sets.SCORED]
+    held_out = unseen_outcomes(scored, "fold", trainer.without_fold)
+    results = results_of(held_out, left_out, outcomes_of(reader, kept_out_examples()))
+    write_result("claims", results | {"digest": digest} | provenance())

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rumorcore.backends.bases import Bases
 from rumorcore.core.fields import CLAIM_LABELS
-from rumorcore.models.evidence.network import EvidenceReader
-from rumorcore.verify.claims.reading import PassageReader
+from rumorcore.models.evidence.protocol import PassageReader
+from rumorcore.verify.claims.reading import read_claims
 from rumorcore.verify.claims.verdict import Verdict, material_of, verdict_of
 from train.evidence_reader.examples import Example
 
@@ -17,17 +16,24 @@ class Outcome(NamedTuple):
     example: Example
     verdict: Verdict
     material: str
+    is_doubted: bool
+    """However sure, it is not conclusive: a passage opposes it, or some evidence went unread."""
 
     @property
     def is_right(self) -> bool:
         return self.verdict.label == self.example.label
 
 
-def outcomes_of(reader: EvidenceReader, examples: Sequence[Example], bases: Bases) -> list[Outcome]:
-    readings = PassageReader(reader, bases).read([example.case for example in examples])
+def outcomes_of(reader: PassageReader, examples: Sequence[Example]) -> list[Outcome]:
+    readings = read_claims(reader, [example.case for example in examples])
     verdicts = map(verdict_of, readings)
     return [
-        Outcome(example, verdict, material_of(example.case, read, verdict))
+        Outcome(
+            example,
+            verdict,
+            material_of(example.case, read, verdict),
+            verdict.opposing is not None or any(reading.share_read < 1 for reading in read),
+        )
         for example, read, verdict in zip(examples, readings, verdicts, strict=True)
     ]
 

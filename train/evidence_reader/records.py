@@ -1,93 +1,51 @@
-"""From which confidence a verdict is conclusive, and how often verdicts were right."""
+"""From which confidence a verdict is conclusive, and how often verdicts were right.
+
+All of it comes from real sets, as readers that never trained on their family read them.
+"""
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from rumorcore.core.fields import CLAIM_LABELS
-from rumorcore.models.checkpoints.record import TrackRecord
+from rumorcore.models.checkpoints.record import TrackRecord, WhenSure
 from rumorcore.training.calibrate import measure_record
 from rumorcore.verify.claims.verdict import MATERIALS
-from train.evidence_reader.examples import FOLDS, SEARCHES, SHARES, WRITTEN_OTHER
-from train.evidence_reader.outcomes import Outcome, by_source, probabilities_of, targets_of
+from train.evidence_reader.outcomes import Outcome, probabilities_of, targets_of
 
-Thresholds = dict[str, dict[str, float]]
-"""By material, then by label."""
-
-RIGHT_SHARE = 0.92
-"""Above 9 in 10, since a threshold does worse on other cases than on those that chose it."""
-_FEWEST_VERDICTS = 20
-_CONFIDENCES = (1 - np.geomspace(0.4, 0.002, 40)).round(4)
-_OTHER = "other-language"
+CONCLUSIVE_FROM = 0.85
+"""A calibrated probability. Thresholds that were fitted to some sets did not hold on the next."""
 _SIDES = CLAIM_LABELS[:2]
+_WHERE = "on real claims from sources that it never trained on"
 
 
-def choose_thresholds(outcomes: Sequence[Outcome]) -> Thresholds:
-    chosen: Thresholds = {}
-    for material in MATERIALS:
-        alike = [own for own in outcomes if own.material == material and not own.verdict.opposing]
-        chosen[material] = {}
-        for labels in (_SIDES, CLAIM_LABELS[2:]):
-            if floor := _lowest_floor([own for own in alike if own.verdict.label in labels]):
-                chosen[material] |= dict.fromkeys(labels, floor)
-    # Other languages have model-written cases only, which flatter, so they get no lower bar.
-    other = chosen[_OTHER]
-    for label in other:
-        english = [
-            floors[label] for name, floors in chosen.items() if name != _OTHER and label in floors
-        ]
-        other[label] = max(other[label], min(english, default=1))
-    return chosen
-
-
-def _lowest_floor(outcomes: Sequence[Outcome]) -> float | None:
-    """Above it, the verdicts are right often enough, and so are those of each set with enough."""
-    for floor in _CONFIDENCES:
-        above = [outcome for outcome in outcomes if outcome.verdict.confidence >= floor]
-        shares = [
-            np.mean([outcome.is_right for outcome in part])
-            for part in (above, *by_source(above).values())
-            if len(part) >= _FEWEST_VERDICTS
-        ]
-        if shares and min(shares) >= RIGHT_SHARE:
-            return float(floor)
-    return None
-
-
-def conclusive_sides(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    """The conclusive trues and falses, each by thresholds that the other folds chose."""
-    thresholds = [
-        choose_thresholds([outcome for outcome in outcomes if outcome.example.fold != fold])
-        for fold in range(FOLDS)
+def when_sure(outcomes: Sequence[Outcome]) -> WhenSure:
+    conclusive = [
+        own
+        for own in outcomes
+        if own.verdict.label in _SIDES and not own.is_doubted
+        if own.verdict.confidence >= CONCLUSIVE_FROM
     ]
-    return [
-        outcome
-        for outcome in outcomes
-        if outcome.verdict.label in _SIDES and not outcome.verdict.opposing
-        if outcome.verdict.confidence
-        >= thresholds[outcome.example.fold][outcome.material].get(outcome.verdict.label, np.inf)
-    ]
+    return WhenSure(
+        cases=len(conclusive),
+        right=sum(own.is_right for own in conclusive),
+        decidable=sum(own.example.label in _SIDES for own in outcomes),
+        decided=sum(own.example.label in _SIDES for own in conclusive),
+    )
 
 
-def records_of(outcomes: Sequence[Outcome]) -> dict[str, TrackRecord]:
-    """By material. They count real cases, but for other languages, which have none."""
-    thresholds = choose_thresholds(outcomes)
-    records = {}
-    for material, words in MATERIALS.items():
-        is_real = material != _OTHER
-        sources = {*SHARES, SEARCHES} if is_real else {WRITTEN_OTHER}
-        alike = [o for o in outcomes if o.material == material and o.example.source in sources]
-        where = f"on held-out {'real' if is_real else 'model-written'} claims with {words}"
-        records[material] = _record(alike, where, thresholds[material])
-    return records
+def records_of(left_out: Sequence[Outcome]) -> dict[str, TrackRecord]:
+    """By the kind of evidence."""
+    return {
+        material: _record([own for own in left_out if own.material == material], f", with {words}")
+        for material, words in MATERIALS.items()
+    }
 
 
-def overall_record(outcomes: Sequence[Outcome]) -> TrackRecord:
-    real = [outcome for outcome in outcomes if outcome.example.source in SHARES]
-    return _record(real, "on held-out real claims", {})
+def overall_record(left_out: Sequence[Outcome]) -> TrackRecord:
+    return _record(left_out).model_copy(update={"when_sure": when_sure(left_out)})
 
 
-def _record(outcomes: Sequence[Outcome], where: str, thresholds: dict[str, float]) -> TrackRecord:
+def _record(outcomes: Sequence[Outcome], kind: str = "") -> TrackRecord:
+    thresholds = dict.fromkeys(CLAIM_LABELS, CONCLUSIVE_FROM)
     return measure_record(
-        probabilities_of(outcomes), targets_of(outcomes), CLAIM_LABELS, where, thresholds
+        probabilities_of(outcomes), targets_of(outcomes), CLAIM_LABELS, _WHERE + kind, thresholds
     )

@@ -1,39 +1,21 @@
 """The evidence reader's scores, set by set."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from rumorcore.core.fields import CLAIM_LABELS
 from rumorcore.training import metrics
-from train.evidence_reader import examples
+from train.evidence_reader import sets
 from train.evidence_reader.outcomes import Outcome, probabilities_of, targets_of
+from train.evidence_reader.records import when_sure
 
 _TRUE, _FALSE, _UNVERIFIED = range(len(CLAIM_LABELS))
 
 
-class ScoredSet(NamedTuple):
-    title: str
-    measure: str
-
-
-SETS = {
-    "headlines": ScoredSet("Headlines", "macro_f1"),
-    "news-articles": ScoredSet("News articles", "macro_f1"),
-    "fact-checks": ScoredSet("Fact-check articles", "balanced_accuracy"),
-    examples.BARE: ScoredSet("The same, without title or rating", "balanced_accuracy"),
-    examples.WEB_PASSAGES: ScoredSet("Web passages", "macro_f1"),
-    examples.SEARCHES: ScoredSet("The same, all of a claim's together", "macro_f1"),
-    "cited-pages": ScoredSet("Cited web pages", "accuracy"),
-    "health": ScoredSet("Sentences of medical papers", "macro_f1"),
-    "fever-symmetric": ScoredSet("FEVER-Symmetric", "accuracy"),
-    "fool-me-twice": ScoredSet("Fool Me Twice", "accuracy"),
-    "climate-fever": ScoredSet("Climate-FEVER", "accuracy"),
-    examples.WRITTEN_ENGLISH: ScoredSet("Model-written, English", "accuracy"),
-    examples.WRITTEN_OTHER: ScoredSet("Model-written, other languages", "accuracy"),
-}
+def scored_among(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    return [outcome for outcome in outcomes if outcome.example.source in sets.SCORED]
 
 
 def measured(measure: str, truth: np.ndarray, guess: np.ndarray) -> float:
@@ -57,25 +39,29 @@ def chance_of(measure: str, truth: np.ndarray) -> float:
     return round(float(drawn.get(measure, shares.max())), 4)
 
 
-def set_scores(
-    name: str, held_out: Sequence[Outcome], conclusive: Sequence[Outcome]
-) -> dict[str, Any]:
-    truth, guess = targets_of(held_out), probabilities_of(held_out).argmax(1)
-    title, measure = SETS[name]
-    sided = sum(outcome.example.label != "unverified" for outcome in conclusive)
+def set_scores(name: str, left_out: Sequence[Outcome]) -> dict[str, Any]:
+    truth, guess = targets_of(left_out), probabilities_of(left_out).argmax(1)
+    title, measure = sets.SCORED[name]
     return {
         "title": title,
-        "written": held_out[0].example.is_written,
-        "cases": len(held_out),
+        "cases": len(left_out),
         "measure": measure,
         "chance": chance_of(measure, truth),
-        "held_out": score_of(measure, held_out),
+        "left_out": score_of(measure, left_out),
         "false_read_as_true": _share(guess[truth == _FALSE] == _TRUE),
-        "conclusive": {
-            "cases": len(conclusive),
-            "right": sum(outcome.is_right for outcome in conclusive),
-            "share_of_decidable": round(sided / int((truth != _UNVERIFIED).sum()), 4),
-        },
+        "when_sure": when_sure(left_out).model_dump(),
+    }
+
+
+def kept_out_scores(outcomes: Mapping[str, Sequence[Outcome]]) -> dict[str, Any]:
+    """A pair is two passages that differ in one detail, and so in their bearing."""
+    hard, twins = outcomes[sets.HARD], outcomes[sets.TWINS]
+    pairs = {own.example.group for own in twins}
+    missed = {own.example.group for own in twins if not own.is_right}
+    return {
+        "hard": {"cases": len(hard), "right": sum(own.is_right for own in hard)},
+        "pairs": {"cases": len(pairs), "right": len(pairs - missed)},
+        "when_sure": when_sure(hard).model_dump(),
     }
 
 
@@ -88,26 +74,6 @@ def deciding_sentences(outcomes: Sequence[Outcome]) -> dict[str, int]:
     ]
     right = sum(own.example.decides(own.verdict.deciding.sentence) for own in marked)
     return {"cases": len(marked), "right": right}
-
-
-def with_and_without(outcomes: Sequence[Outcome], other: np.ndarray) -> dict[str, float]:
-    """True against false, on decidable claims, when another model's log-odds join the reader's.
-
-    The weights for each family of sets are fitted on the others.
-    """
-    truth, probabilities = targets_of(outcomes), probabilities_of(outcomes).clip(1e-6)
-    signals = np.column_stack([np.log(probabilities[:, _TRUE] / probabilities[:, _FALSE]), other])
-    families = np.array([outcome.example.family for outcome in outcomes])
-    decidable = truth != _UNVERIFIED
-    accuracies = {}
-    for name, columns in (("without", signals[:, :1]), ("with", signals)):
-        right = []
-        for family in np.unique(families):
-            fitted, scored = decidable & (families != family), decidable & (families == family)
-            blend = LogisticRegression().fit(columns[fitted], truth[fitted])
-            right += list(blend.predict(columns[scored]) == truth[scored])
-        accuracies[name] = round(float(np.mean(right)), 4)
-    return accuracies
 
 
 def _share(flags: np.ndarray) -> float | None:

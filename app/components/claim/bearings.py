@@ -31,7 +31,11 @@ _HEADINGS = {
     "reports": "Only reports the claim",
     "neither": "Neither supports nor refutes",
 }
-_BASES = {"joined": "read together with the other passages", "rating": "by its published rating"}
+_BASES = {
+    "joined": "read together with the other passages",
+    "rating": "by its published rating",
+    "date": "it dates from long before the claim",
+}
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ def show_bearing(focus: Focus, finding: PassageFinding) -> None:
     read, corrected = _bearing_of(finding), focus.correction(finding.index)
     if corrected:
         note = f"Your correction. The model read it as “{BEARING_WORDS[read].lower()}”."
+    elif finding.reasons:
+        note = finding.reasons
     elif finding.basis in _BASES or finding.bearing == "neither":
         note = _BASES.get(finding.basis, "")
     else:

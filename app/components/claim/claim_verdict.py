@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def predicted(opened: OpenCase, predictor: "Predictor", claim: Claim) -> Prediction:
     key = ("claim", predictor, digest_of(claim))
-    return opened.remembered(key, lambda: predictor.predict(claim))
+    return opened.remembered(key, lambda: predictor.predict(claim, split=False))
 
 
 def rating(opened: OpenCase) -> None:

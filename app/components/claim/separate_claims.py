@@ -6,18 +6,22 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 from state.claim_view import ClaimView, as_read
 from state.open_items import OpenCase
+from state.settings import current_settings
 from streamlit.delta_generator import DeltaGenerator
 
+from components import models
 from components.claim import claim_markup
 from components.claim.bearings import Focus
 from components.claim.claim_verdict import predicted
 from components.fields import field
+from components.frame import guarded, plain
 from components.navigation import go_to
 from rumorcore.core import Prediction
 from rumorcore.core.review import SeparateClaim
 from rumorcore.core.text.sentences import sentences_of
 from rumorcore.core.text.wording import shortened
 from rumorcore.exports.viz.palette import BEARING_STYLES, Style, styles_of
+from rumorcore.web import addresses
 
 if TYPE_CHECKING:
     from rumorcore.verify.predictor import Predictor
@@ -76,6 +80,35 @@ def split_button(opened: OpenCase) -> None:
         st.button(
             "Split it into claims", on_click=split, type="tertiary", icon=":material/call_split:"
         )
+
+
+def language_model(opened: OpenCase) -> None:
+    """Says what is sent where, and offers the model's rewording for the user to accept."""
+    settings = current_settings()
+    if not settings.reader:
+        return
+    st.caption(
+        "Checking sends the claim and its passages to the language model "
+        f"{plain(settings.reader_model or '')} at {plain(addresses.parse(settings.reader).host)}."
+    )
+    text, view = opened.claim.claim, opened.view(ClaimView)
+    if st.button("Suggest claims that stand alone", type="tertiary", disabled=not text.strip()):
+        from rumorcore.service.readers import reword
+
+        with guarded(), st.spinner("Asking the language model…"):
+            view.suggested[text] = reword(models.predictor(), text)
+    if claims := view.suggested.get(text):
+
+        def accept() -> None:
+            if view.suggested.pop(opened.claim.claim, None):
+                opened.split(claims)
+
+        with st.container(border=True, gap="xxsmall"):
+            for claim in claims:
+                st.text(f"• {claim.text}")
+            with st.container(horizontal=True):
+                st.button("Check these instead", on_click=accept)
+                st.button("Discard", on_click=view.suggested.clear, type="tertiary")
 
 
 def show_verdicts(opened: OpenCase, predictor: "Predictor", places: list[DeltaGenerator]) -> None:

@@ -11,11 +11,14 @@ from components.claim import findings
 from components.claim.claim_verdict import predicted
 from components.compare.verdicts import heading, model_header
 from components.thread.markup import thread_part
+from rumorcore.verify.messages import claims_to_check
 
 
 def compare_claim(opened: OpenCase) -> None:
     """The models' own readings, without the reviewer's corrections."""
-    claim, predictor = as_read(opened.claim, corrected=False), models.every_model()
+    claims = {own.claim: own for own in claims_to_check(opened.case) or [opened.claim]}
+    wording = st.selectbox("Claim", claims) if len(claims) > 1 else next(iter(claims))
+    claim, predictor = as_read(claims[wording], corrected=False), models.every_model()
     with st.spinner("Reading the evidence…"):
         each = predicted(opened, predictor, claim)
         together = predicted(opened, models.predictor(), claim)

@@ -20,7 +20,7 @@ def claims() -> None:
     measured = results("claims")
     sets = {
         f"{scores['title']} ({_MEASURES[scores['measure']]})": scores
-        for scores in sorted(measured["sets"].values(), key=lambda scores: scores["written"])
+        for scores in measured["sets"].values()
     }
     marks = {
         title: {words: scores[key] for key, words in _COLUMNS.items() if scores[key] is not None}
@@ -34,14 +34,14 @@ def claims() -> None:
     words.caption(
         "With a set left out, the reader trained on nothing from that source, as is so for your "
         "evidence. With claims held out, it trained on the set's other claims. GET, the word-graph "
-        "model, is scored on the same cases. Model-written sets are clearer than real ones."
+        "model, is scored on the same cases."
     )
     score_table(
         [
             {"Claims": title, "Cases": scores["cases"], "Chance": scores["chance"]}
             | {words: scores[key] for key, words in _COLUMNS.items()}
-            | {"Conclusive and right": "{right:,} of {cases:,}".format(**scores["conclusive"])}
+            | {"Conclusive and right": "{right:,} of {cases:,}".format(**scores["when_sure"])}
             for title, scores in sets.items()
         ]
     )
-    calibration({"real claims, held out": measured})
+    calibration({"real claims, from sets left out": measured})

@@ -127,7 +127,10 @@ class _CaseMask:
             "stances": self._by_post(prediction.stances),
             "stance_probabilities": self._by_post(prediction.stance_probabilities),
             "corrected_stances": self._by_post(prediction.corrected_stances),
-            "passages": prediction.passages and self._copies(prediction.passages, "sentence"),
+            "passages": prediction.passages
+            and self._copies(prediction.passages, "sentence", "reasons"),
+            "parts": prediction.parts
+            and {self.text(text): self.prediction(own) for text, own in prediction.parts.items()},
             "warnings": self._copies(prediction.warnings, "message"),
             "claim": prediction.claim and self.prediction(prediction.claim),
         }
@@ -141,8 +144,8 @@ class _CaseMask:
     def _texts(self, record: Any, *fields: str) -> dict[str, str]:
         return {field: self.text(text) for field in fields if (text := getattr(record, field))}
 
-    def _copies(self, records: list[Any], field: str) -> list[Any]:
-        return [record.model_copy(update=self._texts(record, field)) for record in records]
+    def _copies(self, records: list[Any], *fields: str) -> list[Any]:
+        return [record.model_copy(update=self._texts(record, *fields)) for record in records]
 
     def _link(self, address: str | None) -> str | None:
         return address and self._mask.link(address)

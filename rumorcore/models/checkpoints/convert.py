@@ -19,6 +19,7 @@ READER_FILES = tuple(
     f"stance/{name}" for name in ("config.json", "featurizer.json", "featurizer.safetensors")
 )
 """Format 2 kept a thread model's stance reader in a subfolder. These hold its quick pass."""
+_SELECTORS = Path(__file__).parents[2] / "pretrained" / "nli" / "featurizer.safetensors"
 
 
 class ReaderMissing(Exception):
@@ -27,6 +28,8 @@ class ReaderMissing(Exception):
 
 def converted_state(state: State, folder: Path) -> State:
     """A featurizer's state. A linear stance head becomes a quick pass that ignores the parent."""
+    if not (state.values or state.arrays):  # an evidence reader from before there were selectors
+        return State({}, safetensors.numpy.load_file(_SELECTORS))
     values = {key: value for key, value in state.values.items() if key != "drops_quotes"}
     if "width" in values:
         values.setdefault("bios", True)
@@ -68,7 +71,25 @@ def converted_weights(weights: dict[str, Tensor], network: Network) -> dict[str,
     for head in ("english", "multilingual"):
         if f"{head}.0.weight" in weights:
             weights |= _conversation_head(weights, wanted, head)
+        if f"heads.{head}.place.weight" in weights:
+            weights |= _passage_head(weights, wanted, f"heads.{head}")
     return weights
+
+
+def _passage_head(
+    weights: dict[str, Tensor], wanted: dict[str, Tensor], head: str
+) -> dict[str, Tensor]:
+    """A head that pooled an article's windows now reads its extract as it read a short passage."""
+    sharpness, places = weights.pop(f"{head}.sharpness"), weights.pop(f"{head}.place.weight")
+    new = {
+        "hidden.bias": weights[f"{head}.hidden.bias"] + places[0],
+        "direct.weight": torch.zeros_like(wanted[f"{head}.direct.weight"]),
+    }
+    for name in ("weight", "bias"):  # the last output was a window's attention
+        new[f"output.{name}"] = sharpness * weights[f"{head}.output.{name}"][:-1]
+    for name in ("mean", "spread"):
+        new[f"scale_rows.{name}"] = weights.pop(f"{head}.scale_windows.{name}")
+    return {f"{head}.{name}": tensor for name, tensor in new.items()}
 
 
 def _conversation_head(
@@ -90,6 +111,10 @@ def _conversation_head(
 
 
 def converted_config(config: Config) -> Config:
+    if config.format_version <= 2 and "article" in config.records:
+        # Its record on articles was of another way of reading them.
+        unmeasured = config.records["article"].model_copy(update={"thresholds": {}, "bands": {}})
+        return config.model_copy(update={"records": config.records | {"article": unmeasured}})
     if config.model != "stance" or config.format_version > 2:
         return config
     sizes = {"features": config.shape.sizes["features"] - 1 + PLACE_WIDTH}

@@ -6,6 +6,9 @@ from rumorcore.models.checkpoints.calibration import Stored
 
 FEWEST_CASES = 30
 CONCLUSIVE_SHARE = 0.75
+_SHARES = {1 / 20: "a twentieth", 1 / 10: "a tenth", 1 / 7: "a seventh", 1 / 5: "a fifth"}
+_SHARES |= {1 / 4: "a quarter", 1 / 3: "a third", 2 / 5: "two fifths", 1 / 2: "half"}
+_SHARES |= {2 / 3: "two thirds", 3 / 4: "three quarters", 9 / 10: "nine tenths"}
 
 
 class Band(Stored):
@@ -16,9 +19,32 @@ class Band(Stored):
     right: int
 
 
+class WhenSure(Stored):
+    """The conclusive trues and falses: how many there were, and how many were right."""
+
+    cases: int
+    right: int
+    decidable: int
+    """How many claims had evidence that decides them."""
+    decided: int
+    """How many of those got one."""
+
+    @property
+    def words(self) -> str:
+        """Such as "right 19 times in 20 when sure, and sure of a third of the claims that…"."""
+        out_of = 20 if self.right >= 0.9 * self.cases else 10
+        times = min(out_of * self.right // self.cases, out_of - 1)
+        share = min(_SHARES, key=lambda share: abs(share - self.decided / self.decidable))
+        return (
+            f"right {times} times in {out_of} when sure, and sure of {_SHARES[share]} of the "
+            "claims that their evidence decides"
+        )
+
+
 class TrackRecord(Stored):
     where: str
     """What the cases were, to end "right 6 times in 10 …"."""
+    when_sure: WhenSure | None = None
     bands: dict[str, list[Band]]
     """For each label, in rising order of confidence."""
     thresholds: dict[str, float]

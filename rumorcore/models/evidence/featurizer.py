@@ -1,121 +1,97 @@
-"""Passages as the evidence reader sees them: an inference model's states, window by window."""
+"""Passages as the evidence reader sees them: the backbone's states on each one's extract."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from rumorcore.backends.encoder import Encoder
-from rumorcore.backends.pair_model import Pair, PairModel, PairStates
+from rumorcore.backends.pair_model import Pair, PairStates
 from rumorcore.backends.transformer import Progress
-from rumorcore.core import Claim
-from rumorcore.models.evidence.passages import PLACES, Window, closeness_of, windows_of
+from rumorcore.models.evidence.extract import EXTRACT_CHARACTERS, Extract, shortened
+from rumorcore.models.evidence.sentences import closeness_of
 from rumorcore.models.shared.featurizer import Featurizer, State
 
 SENTENCE_FACTS = 3
 
 
-class Passage(NamedTuple):
-    claim: str
-    windows: Sequence[Window]
-    partial: bool = False
-    """Some of its sentences were searched but are in no window."""
-
-    @property
-    def sentences(self) -> list[str]:
-        return [sentence for window in self.windows for sentence in window.sentences]
-
-
-def passages_of(claim: Claim) -> dict[int, Passage]:
-    """The evidence that is in use, by its place in the case."""
-    return {
-        index: Passage(claim.claim, *windows_of(claim.claim, piece))
-        for index, piece in enumerate(claim.evidence)
-        if piece.in_use
-    }
-
-
 class PassageFeaturizer(Featurizer):
-    """Cuts evidence into windows. It learns nothing, so it stores nothing."""
+    """Shortens each passage to the sentences that the backbone reads.
+
+    Args:
+        selectors: The selector's weights, by the name of the sentence encoder that they are for.
+    """
+
+    def __init__(self, selectors: Mapping[str, np.ndarray]) -> None:
+        self.selectors = dict(selectors)
 
     def __call__(
-        self, cases: Sequence[Claim], encoder: Encoder, progress: Progress | None = None
-    ) -> list[dict[int, Passage]]:
-        return [passages_of(claim) for claim in cases]
+        self,
+        cases: Sequence[Extract],
+        encoder: Encoder,
+        progress: Progress | None = None,
+        room: int = EXTRACT_CHARACTERS,
+    ) -> list[Extract]:
+        selector = self.selectors[encoder.source.name]
+        return [shortened(whole, encoder, selector, room) for whole in cases]
 
     @staticmethod
-    def collate(items: Sequence[dict[int, Passage]], /) -> list[Passage]:
-        return list(chain.from_iterable(item.values() for item in items))
+    def collate(items: Sequence[Extract], /) -> list[Pair]:
+        return [Pair(tuple(extract.texts), extract.claim) for extract in items]
 
     @property
     def sizes(self) -> dict[str, int]:
         return {}
 
     def state(self) -> State:
-        return State({}, {})
+        return State({}, self.selectors)
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        return cls()
+        return cls(state.arrays)
 
 
 @dataclass(frozen=True)
 class PassageBatch:
-    """P passages, with W windows and S sentences in all. d is the base's width."""
+    """P passages with S sentences in all. d is the backbone's width."""
 
-    windows: Tensor
-    """[W, 6d]: the first token, the mean of the window and the mean of the claim."""
+    wholes: Tensor
+    """[P, 6d]: the first token, the mean of the passage and the mean of the claim."""
     inference: Tensor
-    """[W, 3]: the base's own log-probabilities of entailment, contradiction and neutral."""
-    place: Tensor
-    """[W]: an index into `PLACES`."""
-    passage: Tensor
-    """[W]"""
+    """[P, 3]: the backbone's own log-probabilities of entailment, contradiction and neutral."""
     sentences: Tensor
     """[S, 2d + 3]: its mean, its closeness to the claim, its size, and whether it is the last."""
-    window: Tensor
-    """[S]"""
+    passage: Tensor
+    """[S]: which passage each sentence is in."""
 
     @classmethod
-    def read(
-        cls, passages: Sequence[Passage], base: PairModel, progress: Progress | None = None
-    ) -> Self:
-        windows = [(at, window) for at, each in enumerate(passages) for window in each.windows]
-        pairs = [
-            Pair(window.sentences, " ".join(passages[at].claim.split())) for at, window in windows
-        ]
-        states = base.read(pairs, progress)
-        wholes = [np.concatenate([pair.first, pair.premise, pair.hypothesis]) for pair in states]
+    def of(cls, pairs: Sequence[Pair], states: Sequence[PairStates]) -> Self:
+        wholes = [np.concatenate([own.first, own.premise, own.hypothesis]) for own in states]
         return cls(
-            windows=torch.tensor(np.stack(wholes), dtype=torch.float32).flatten(1),
-            inference=torch.tensor(np.stack([pair.logits for pair in states])).log_softmax(1),
-            place=torch.tensor([PLACES.index(window.place) for _, window in windows]),
-            passage=torch.tensor([at for at, _ in windows]),
+            wholes=torch.tensor(np.stack(wholes), dtype=torch.float32).flatten(1),
+            inference=torch.tensor(np.stack([own.logits for own in states])).log_softmax(1),
             sentences=torch.tensor(np.concatenate(list(map(_sentence_rows, pairs, states)))),
-            window=torch.repeat_interleave(torch.tensor([len(pair.parts) for pair in pairs])),
+            passage=torch.repeat_interleave(torch.tensor([len(pair.parts) for pair in pairs])),
         )
 
-    def __len__(self) -> int:
-        return int(self.passage[-1]) + 1
+    @property
+    def closeness(self) -> Tensor:
+        return self.sentences[:, -SENTENCE_FACTS]
 
     def to(self, device: torch.device) -> Self:
         return type(self)(**{name: tensor.to(device) for name, tensor in vars(self).items()})
 
     def only(self, chosen: Tensor) -> Self:
         """The passages where `chosen` [P] is true."""
-        windows = chosen[self.passage]
-        sentences = windows[self.window]
+        sentences = chosen[self.passage]
         return type(self)(
-            windows=self.windows[windows],
-            inference=self.inference[windows],
-            place=self.place[windows],
-            passage=(chosen.cumsum(0) - 1)[self.passage[windows]],
+            wholes=self.wholes[chosen],
+            inference=self.inference[chosen],
             sentences=self.sentences[sentences],
-            window=(windows.cumsum(0) - 1)[self.window[sentences]],
+            passage=(chosen.cumsum(0) - 1)[self.passage[sentences]],
         )
 
 

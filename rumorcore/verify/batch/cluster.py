@@ -36,6 +36,8 @@ class Job:
     models: tuple[str, ...]
     device: str
     nli_model: str | None
+    reader: str | None = None
+    reader_model: str | None = None
     workers: tuple[tuple[str, str], ...] = ()
     """The host and the name of each of the cluster's workers."""
 
@@ -57,7 +59,8 @@ def _predictor(job: Job) -> tuple[Predictor, int]:
 
     worker = get_worker()
     threads, device = share_of_machine(job, worker.ip, str(worker.name), CPU_COUNT)
-    return Predictor(job.models, device=device, nli_model=job.nli_model), threads
+    readers = {"nli_model": job.nli_model, "reader": job.reader, "reader_model": job.reader_model}
+    return Predictor(job.models, device=device, cache=None, **readers), threads
 
 
 def _work(job: Job, chunk: "_Parcel") -> list[Prediction | Failure]:

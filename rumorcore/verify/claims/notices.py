@@ -1,22 +1,20 @@
 """Reasons for caution about a claim's verdict."""
 
 import datetime
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rumorcore.core import Claim, Notice
-from rumorcore.models.evidence.head import BEARINGS
+from rumorcore.models.evidence.protocol import BEARINGS
 from rumorcore.models.get.featurizer import CLAIM_WORDS, EXCERPT_WORDS
-from rumorcore.verify.claims.dates import over_a_year_apart
+from rumorcore.verify.claims.dates import day_judged, over_a_year_apart
 from rumorcore.verify.claims.reading import PassageReading
 from rumorcore.verify.claims.verdict import Verdict
 
 Days = Mapping[int, datetime.date]
 
 
-def language_notice(
-    readings: Sequence[PassageReading], measured: Collection[str]
-) -> Iterator[Notice]:
-    if codes := sorted({reading.language for reading in readings} - set(measured)):
+def language_notice(readings: Sequence[PassageReading]) -> Iterator[Notice]:
+    if codes := sorted(own.language for own in readings if not own.is_in_measured_language):
         yield Notice(
             code="other-language",
             message=f"The language of the text is not English: it looks like '{codes[0]}'. "
@@ -41,8 +39,7 @@ def conflict_notice(verdict: Verdict, days: Days) -> Iterator[Notice]:
 
 
 def old_passages(claim: Claim, days: Days) -> list[int]:
-    judged = claim.as_of or datetime.date.today()
-    return [index for index, day in days.items() if over_a_year_apart(day, judged)]
+    return [index for index, day in days.items() if over_a_year_apart(day, day_judged(claim))]
 
 
 def age_notice(claim: Claim, days: Days) -> Iterator[Notice]:
@@ -55,12 +52,35 @@ def age_notice(claim: Claim, days: Days) -> Iterator[Notice]:
         )
 
 
-def windows_notice(readings: Sequence[PassageReading]) -> Iterator[Notice]:
-    if any(reading.partial for reading in readings):
+def later_notice(claim: Claim, days: Days) -> Iterator[Notice]:
+    if later := [index for index, day in days.items() if claim.as_of and day > claim.as_of]:
+        yield Notice(
+            code="later-evidence",
+            message=f"Some evidence is later than the as-of date, {claim.as_of}, and may describe "
+            f"what happened afterwards: {_numbered(later, days)}.",
+        )
+
+
+def outdated_notice(readings: Sequence[PassageReading], days: Days) -> Iterator[Notice]:
+    if outdated := [reading.index for reading in readings if reading.basis == "date"]:
+        yield Notice(
+            code="outdated-evidence",
+            message="The claim is about the present, so evidence from long before it takes no "
+            f"side: {_numbered(outdated, days)}. If the claim is older, set its as-of date.",
+        )
+
+
+def unread_notice(readings: Sequence[PassageReading]) -> Iterator[Notice]:
+    shares = [
+        f"{min(max(own.share_read, 0.01), 0.99):.0%} of passage {own.index + 1}"
+        for own in readings
+        if own.share_read < 1
+    ]
+    if shares:
         yield Notice(
             code="text-cut",
-            message="Long articles were cut to their title, opening and ending, and the stretches "
-            "closest to the claim.",
+            message=f"Only {' and '.join(shares)} was read closely, and the rest may matter. "
+            "Paste the part that decides as a passage of its own.",
         )
 
 

@@ -12,10 +12,11 @@ import numpy as np
 
 from rumorcore.core import Claim
 from rumorcore.core.fields import CLAIM_LABELS
-from rumorcore.models.evidence.head import REFUTES, SUPPORTS
-from rumorcore.models.evidence.passages import SNIPPET_CHARACTERS, WHOLE_CHARACTERS
+from rumorcore.models.evidence.extract import EXTRACT_CHARACTERS
+from rumorcore.models.evidence.protocol import REFUTES, SUPPORTS
 from rumorcore.verify.claims.dates import over_a_year_apart
-from rumorcore.verify.claims.reading import PassageReading, three_ways
+from rumorcore.verify.claims.joining import SNIPPET_CHARACTERS
+from rumorcore.verify.claims.reading import PassageReading
 
 CONFLICT_FROM = 0.7
 """Two sides conflict when each has a passage that is this sure."""
@@ -57,12 +58,12 @@ def verdict_of(
     others = (own for own in ranked if own.takes_side and own.bearing != deciding.bearing)
     opposing = next(others, None)
     if opposing is None or opposing.strength < CONFLICT_FROM:
-        return Verdict(three_ways(deciding.probabilities), deciding, opposing)
+        return Verdict(deciding.three_ways, deciding, opposing)
 
     days = days or {}
     for newer, older in ((deciding, opposing), (opposing, deciding)):
         if over_a_year_apart(days.get(older.index), days.get(newer.index)):
-            return Verdict(three_ways(newer.probabilities), newer, older, conflicting=True)
+            return Verdict(newer.three_ways, newer, older, conflicting=True)
     sides = {reading.bearing: reading.strength for reading in (deciding, opposing)}
     true, false = sides[SUPPORTS] * (1 - sides[REFUTES]), sides[REFUTES] * (1 - sides[SUPPORTS])
     return Verdict(np.array([true, false, 1 - true - false]), deciding, opposing, conflicting=True)
@@ -75,6 +76,6 @@ def material_of(claim: Claim, readings: Sequence[PassageReading], verdict: Verdi
     if len(readings) > 1:
         return "several"
     length = len(claim.evidence[verdict.deciding.index].text)
-    if length > WHOLE_CHARACTERS:
+    if length > EXTRACT_CHARACTERS:
         return "article"
     return "sentence" if length <= SNIPPET_CHARACTERS else "paragraph"

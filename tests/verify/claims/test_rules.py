@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from rumorcore.core import Claim
 from rumorcore.verify.claims.prediction import claim_prediction
+from rumorcore.verify.claims.readers import reader_of
 from rumorcore.verify.claims.reading import PassageReading
 from rumorcore.verify.claims.verdict import verdict_of
 
@@ -16,19 +17,21 @@ REPORTS, NEITHER = (0.05, 0.01, 0.93, 0.01), (0.01, 0.01, 0.01, 0.97)
 chances = st.tuples(*[st.floats(0.001, 1)] * 4)
 
 
-def readings_of(rows, language="en"):
+def readings_of(rows, accuracy=None, language="en", share_read=1):
     return [
-        PassageReading(at, np.array(row) / sum(row), "A sentence.", language)
+        PassageReading(
+            np.array(row) / sum(row), "A sentence.", accuracy, language, share_read, index=at
+        )
         for at, row in enumerate(rows)
     ]
 
 
 @pytest.fixture
 def judge(predictor):
-    def judged(*rows, evidence=None, language="en", **fields):
-        claim = Claim(claim=CLAIM, evidence=evidence or ["A sentence."] * len(rows), **fields)
-        config = predictor.member("nli").checkpoint.config
-        return claim_prediction(claim, readings_of(rows, language), config)
+    def judged(*rows, evidence=None, language="en", share_read=1, claim=CLAIM, **fields):
+        case = Claim(claim=claim, evidence=evidence or ["A sentence."] * len(rows), **fields)
+        accuracy = reader_of(predictor.member("nli")).accuracy
+        return claim_prediction(case, readings_of(rows, accuracy, language, share_read))
 
     return judged
 
@@ -102,4 +105,49 @@ def test_the_record_is_that_of_material_like_the_users(judge):
     assert "short passage" in judge(SUPPORTS).record
     assert "whole article" in judge(SUPPORTS, evidence=["A sentence. " * 200]).record
     assert "several passages" in judge(SUPPORTS, NEITHER).record
-    assert "model-written" in judge(SUPPORTS, language="es").record
+    assert "other languages" in judge(SUPPORTS, language="es").record
+    assert "when sure, and sure of" in judge(SUPPORTS).record
+
+
+def test_a_verdict_on_text_that_was_not_all_read_only_leans(judge):
+    found = judge(REFUTES, share_read=0.59)
+    assert (found.conclusive, found.headline.split(";")[0]) == (False, "Leans false")
+    assert "59% of passage 1" in warning(found, "text-cut")
+
+
+def test_an_old_rating_only_leans(judge):
+    rated = {"text": "A check.", "rating_means": {"claim": CLAIM, "bearing": "refutes"}}
+    assert judge(NEITHER, evidence=[rated]).headline == "Likely false"
+    old = judge(NEITHER, evidence=[rated | {"date": "2012-05-01"}])
+    assert (old.conclusive, old.headline) == (False, "Leans false; the evidence is over a year old")
+
+
+def test_evidence_from_after_the_as_of_date_is_pointed_out(judge):
+    found = judge(SUPPORTS, evidence=[{"text": "Shut.", "date": "2026-03-01"}], as_of="2020-01-01")
+    assert "passage 1 (2026-03-01)" in warning(found, "later-evidence")
+
+
+@pytest.mark.parametrize(
+    ("claim", "language", "date", "label"),
+    [
+        ("The bridge is closed today.", "en", "2026-04-01", "unverified"),
+        ("Today the bridge is closed.", "en", "2026-04-01", "unverified"),
+        ("The Bridge Is Closed Today", "en", "2026-04-01", "unverified"),
+        ("THE BRIDGE IS CLOSED TODAY", "en", "2026-04-01", "unverified"),
+        ("The bridge is closed today.", "en", "2026-05-30", "true"),
+        ("The bridge is now closed.", "en", "2026-04-01", "true"),
+        ("The bridge is currently closed.", "en", "2025-11-01", "unverified"),
+        ("El puente está cerrado hoy.", "es", "2026-04-01", "unverified"),
+        ("大桥今天封闭了。", "zh", "2026-04-01", "unverified"),
+        ("The Exampleton Today said that the bridge is known.", "en", "2025-11-01", "true"),
+    ],
+)
+def test_evidence_from_long_before_a_claim_about_now_takes_no_side(
+    judge, claim, language, date, label
+):
+    fields = {"evidence": [{"text": "Shut.", "date": date}], "as_of": "2026-06-01"}
+    found = judge(SUPPORTS, claim=claim, language=language, **fields)
+    assert found.label == label
+    assert (found.passages[0].basis == "date") == (label == "unverified")
+    corrected = judge(SUPPORTS, claim=claim, review={"bearings": {0: "supports"}}, **fields)
+    assert corrected.label == "true"

@@ -33,7 +33,7 @@ def check(predictor, *evidence, claim=CLAIM):
 def test_the_verdict_follows_the_evidence(predictor, evidence, label):
     prediction = check(predictor, evidence)
     assert (prediction.label, list(prediction.models)) == (label, ["nli", "get"])
-    assert "held-out real claims" in prediction.record
+    assert "real claims from sources that it never trained on" in prediction.record
 
 
 def test_a_bare_allegation_is_not_taken_for_a_refutation(predictor):
@@ -92,7 +92,7 @@ def test_a_debunks_deciding_sentence_is_not_its_quotation(predictor):
     )
     (passage,) = check(predictor, article).passages
     assert passage.bearing == "refutes"
-    assert passage.sentence.startswith(("We visited", "The story"))
+    assert passage.sentence.endswith(("open and busy.", "The story is false."))
 
 
 def test_another_language_is_read_by_the_multilingual_base(predictor):
@@ -154,7 +154,35 @@ def test_a_passage_that_is_switched_off_is_not_read(predictor):
 def test_the_deciding_sentence_is_found_at_the_end_of_a_long_article(predictor):
     prediction = check(predictor, f"{UNRELATED} " * 600 + REFUTATION)
     assert (prediction.label, prediction.passages[0].sentence) == ("false", REFUTATION)
-    assert "text-cut" in [notice.code for notice in prediction.warnings]
+
+
+def test_a_correction_in_the_middle_of_an_article_outweighs_what_it_corrects(predictor):
+    padding = [" ".join(f"Bus {n + start} ran on time." for n in range(70)) for start in (0, 70)]
+    correction = "Update: we were wrong. The Exampleton zoo has closed, its director confirmed."
+    article = "\n\n".join([REFUTATION, padding[0], correction, padding[1]])
+    assert check(predictor, article).label == "true"
+
+
+def test_the_accuseds_denial_refutes_nothing_and_an_authoritys_does(predictor):
+    claim = "Acme Dairy sold expired milk to schools."
+    denial = "A spokesman for Acme Dairy denied that it had ever sold expired milk to schools."
+    finding = "Food inspectors found that Acme Dairy had sold no expired milk to any school."
+    labels = [check(predictor, text, claim=claim).label for text in (denial, finding)]
+    assert labels == ["unverified", "false"]
+
+
+def test_a_post_of_several_claims_gets_a_verdict_on_each(predictor):
+    second = "The Exampleton museum was robbed on Friday."
+    robbed = "Police confirmed that thieves robbed the Exampleton museum on Friday."
+    post = Claim(id="p", claim=f"{CLAIM} {second}", evidence=[REFUTATION, robbed])
+    found = predictor.predict(post)
+    assert {text: own.label for text, own in found.parts.items()} == {
+        CLAIM: "false",
+        second: "true",
+    }
+    assert (found.id, found.abstains, found.conclusive) == ("p", True, False)
+    assert found.headline.startswith("2 claims: 1 l")
+    assert predictor.predict(post, split=False).parts is None
 
 
 def test_a_cascades_evidence_is_checked_beside_its_replies(predictor, bridge):
