@@ -38,7 +38,7 @@ def claims() -> str:
         f"- With a claim's decisive web passages taken away, {searches} verdicts were a conclusive "
         f"true or false. With another claim's evidence, {mismatched} were.\n"
         f"- On a model-written test set that took no part in training, {_of(kept['hard'])} hard "
-        f"cases were right, and both of {_of(kept['pairs'])} pairs that differ in one detail.\n"
+        f"cases were right, and so were {_of(kept['pairs'])} pairs that differ in one detail.\n"
         "- Among right verdicts on fact-checks, the deciding sentence was one that people had "
         f"marked in {_of(measured['deciding_sentence']['politihop'])}.\n"
     )
