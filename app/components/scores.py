@@ -46,10 +46,12 @@ def score_in_words(predictor: "Predictor", name: str) -> str:
 
 
 def _score_on_threads(name: str) -> str:
-    measured = results("cascades")
+    measured, question = results("cascades"), "veracity_f1"
+    left_out = measured["left_out"][name]
+    corpora = [corpus for corpus, scores in left_out.items() if question in scores]
     score, chance = (
-        mean(corpus["veracity_f1"] for corpus in by_corpus.values())
-        for by_corpus in (measured["left_out"][name], measured["chance"])
+        mean(by_corpus[corpus][question] for corpus in corpora)
+        for by_corpus in (left_out, measured["chance"])
     )
     return f"Macro-F1 on rumors of a corpus left out: {score:.2f} (chance: {chance:.2f})."
 
