@@ -12,7 +12,7 @@ import torch
 from huggingface_hub import constants
 
 from benchmarks import data
-from rumorcore.backends import pair_model
+from rumorcore.backends import lazy
 from rumorcore.backends.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from rumorcore.backends.pair_model import ENGLISH_BASE, ENGLISH_LARGE, MULTILINGUAL_BASE
 from rumorcore.backends.reranker import DEFAULT_RERANKER
@@ -66,7 +66,7 @@ def offline() -> Iterator[list[str]]:
         tempfile.TemporaryDirectory() as scratch,
         patch.object(constants, "HF_HUB_OFFLINE", True),
         patch.dict(os.environ, RUMORCORE_CACHE=scratch),
-        patch.object(pair_model, "has_bfloat16", lambda: False),  # the CPU is the reference
+        patch.object(lazy, "has_bfloat16", lambda: False),  # the CPU is the reference
     ):
         absent = []
         for source, configuration in CONFIGURATIONS.items():

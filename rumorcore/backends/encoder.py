@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from rumorcore.backends.cache import Cache, MemoryCache, cached_rows
-from rumorcore.backends.onednn import has_bfloat16
+from rumorcore.backends.cache import Cache, cached_rows
+from rumorcore.backends.lazy import LazyModel
 from rumorcore.backends.transformer import LOADING, Pretrained, Progress, Transformer
 from rumorcore.core.errors import CheckpointError
 
@@ -48,11 +48,8 @@ class Encoded(NamedTuple):
     """[texts], true where a text is longer than the encoder reads."""
 
 
-class Encoder:
-    """Turns texts into vectors. The weights load when the cache first misses.
-
-    `bfloat16` is for encoding a training set, and applies only on a CPU that has it.
-    """
+class Encoder(LazyModel["_Pooled | _AllModules"]):
+    """Turns texts into vectors. `bfloat16` is for encoding a training set."""
 
     def __init__(
         self,
@@ -61,24 +58,15 @@ class Encoder:
         cache: Cache | None = None,
         bfloat16: bool = False,
     ) -> None:
-        self.source = source
-        self.device = device or torch.device("cpu")
-        self.cache = cache or MemoryCache()
-        self.bfloat16 = bfloat16 and self.device.type == "cpu" and has_bfloat16()
-        self._model: _Pooled | _AllModules | None = None
+        super().__init__(source, device, cache, bfloat16)
         self.foreign = (
             Encoder(source.foreign, device, self.cache, bfloat16) if source.foreign else None
         )
 
-    def load(self) -> "_Pooled | _AllModules":
-        if self._model is None:
-            with LOADING:
-                self._model = self._model or (
-                    _AllModules(self.source, self.device)
-                    if self.source.all_modules
-                    else _Pooled(self.source, self.device, self.bfloat16)
-                )
-        return self._model
+    def _build(self) -> "_Pooled | _AllModules":
+        if self.source.all_modules:
+            return _AllModules(self.source, self.device)
+        return _Pooled(self.source, self.device, self.bfloat16)
 
     @property
     def max_tokens(self) -> int:

@@ -15,10 +15,10 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from rumorcore.backends.cache import Cache, MemoryCache, cached_rows
+from rumorcore.backends.cache import cached_rows
 from rumorcore.backends.deberta import PackedDeberta, is_deberta_v3
-from rumorcore.backends.onednn import has_bfloat16
-from rumorcore.backends.transformer import LOADING, Pretrained, Progress, Transformer
+from rumorcore.backends.lazy import LazyModel
+from rumorcore.backends.transformer import Pretrained, Progress, Transformer
 from rumorcore.core.errors import CheckpointError
 
 ENGLISH_BASE = Pretrained(
@@ -75,33 +75,16 @@ class PairStates(NamedTuple):
         return np.einsum("p,plw->lw", self.sizes / max(self.sizes.sum(), 1), self.parts)
 
 
-class PairModel:
-    """The weights load when the cache first misses. Threads may share one.
-
-    `bfloat16` applies only on a CPU that has it. It is twice as fast, and a little less exact.
-    """
-
-    def __init__(
-        self,
-        source: Pretrained,
-        device: torch.device | None = None,
-        cache: Cache | None = None,
-        bfloat16: bool = False,
-    ) -> None:
-        self.source = source
-        self.device = device or torch.device("cpu")
-        self.cache = cache or MemoryCache()
-        self.bfloat16 = bfloat16 and self.device.type == "cpu" and has_bfloat16()
-        self._loaded: _LoadedPairModel | None = None
+class PairModel(LazyModel["_LoadedPairModel"]):
+    """`bfloat16` is twice as fast, and a little less exact."""
 
     def load(self) -> "_LoadedPairModel":
-        if self._loaded is None:
+        if self._model is None:
             self.source.folder()  # outside the lock, so that a download holds up no other model
-            with LOADING:
-                self._loaded = self._loaded or _LoadedPairModel(
-                    self.source, self.device, self.bfloat16
-                )
-        return self._loaded
+        return super().load()
+
+    def _build(self) -> "_LoadedPairModel":
+        return _LoadedPairModel(self.source, self.device, self.bfloat16)
 
     def read(self, pairs: Sequence[Pair], progress: Progress | None = None) -> list[PairStates]:
         """Each pair's states, which do not depend on the other pairs."""

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import torch
 
-from rumorcore.backends.cache import Cache, cached_rows
-from rumorcore.backends.transformer import LOADING, Pretrained, Transformer
+from rumorcore.backends.cache import cached_rows
+from rumorcore.backends.lazy import LazyModel
+from rumorcore.backends.transformer import Pretrained, Transformer
 
 DEFAULT_RERANKER = Pretrained(
     name="cross-encoder/ms-marco-MiniLM-L6-v2",
@@ -17,22 +17,9 @@ _MOST_TOKENS = 320
 _BATCH_TOKENS = 1024
 
 
-class Reranker:
-    """The weights load when the cache first misses. Threads may share one."""
-
-    def __init__(self, source: Pretrained, device: torch.device, cache: Cache) -> None:
-        self.source = source
-        self.device = device
-        self.cache = cache
-        self._transformer: Transformer | None = None
-
-    def load(self) -> Transformer:
-        if self._transformer is None:
-            with LOADING:
-                self._transformer = self._transformer or Transformer(
-                    self.source, "AutoModelForSequenceClassification", self.device
-                )
-        return self._transformer
+class Reranker(LazyModel[Transformer]):
+    def _build(self) -> Transformer:
+        return Transformer(self.source, "AutoModelForSequenceClassification", self.device)
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """A logit for each (query, text): about -11 for an unrelated text, and up to about 10."""
