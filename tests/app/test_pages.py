@@ -49,9 +49,17 @@ def test_a_claim_with_no_evidence_is_kept_but_not_predicted(home):
 
 def test_a_claim_past_the_limit_stays_in_its_box_with_the_reason(home):
     long = "a" * (limits.CLAIM_CHARACTERS.most + 1)
-    for app in (started(home, long), run(go(home, "claim").text_area[0].set_value(long))):
-        assert "2,000" in app.error[0].value and app.text_area[0].value == long
-        assert desk_of(app) == []
+    app = run(go(home, "claim").text_area[0].set_value(long))
+    assert "2,000" in app.error[0].value and app.text_area[0].value == long
+    assert desk_of(app) == []
+
+
+def test_a_message_past_the_limit_is_kept_whole_beside_its_beginning(home):
+    long = "The zoo has closed " + "and so on " * (limits.CLAIM_CHARACTERS.most // 10) + "today"
+    app = started(home, long)
+    (case,) = desk_of(app)
+    assert [(piece.text, piece.enabled) for piece in case.evidence] == [(long, False)]
+    assert case.claim.startswith("The zoo has") and any("2,000" in own.value for own in app.caption)
 
 
 @pytest.mark.parametrize(
@@ -70,9 +78,10 @@ def test_the_box_on_home_tells_a_claim_from_a_thread(home, text, kind):
 
 
 def test_a_link_to_an_article_becomes_evidence_and_one_to_reddit_gets_the_steps(
-    home, web, monkeypatch
+    request, web, monkeypatch
 ):
     monkeypatch.setenv("RUMORCORE_SOURCES", "all")
+    home = request.getfixturevalue("home")  # a visit keeps the settings that it began with
     app = started(home, "https://www.reddit.com/r/zoo/comments/abc/closed")
     assert "For Reddit" in app.error[0].value and web.asked() == []
     web.hosts["post.example"] = lambda _: (200, b"The zoo is open.")
