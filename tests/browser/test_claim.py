@@ -54,7 +54,7 @@ def test_a_pasted_post_is_offered_as_claims_with_a_verdict_each(visit):
         visit, Claim(claim=f"{CLAIM} The ferry is running. The port is shut.", evidence=evidence)
     )
     visitor.type("Claim 2's words", ferry)
-    visitor.page.get_by_text("Claim 3", exact=True).click()
+    visitor.page.locator(".st-key-separate-claims").get_by_text("Claim 3", exact=True).click()
     verdicts = visitor.page.locator(".st-key-separate-claims .rc-verdict strong")
     expect(verdicts).to_have_count(2)
     expect(verdicts).to_contain_text(["false", "true"])
