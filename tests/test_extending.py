@@ -12,7 +12,7 @@ from tests.support.cases import labelled_threads
 
 ROOT = Path(__file__).parents[1]
 STEPS = re.findall(
-    r"^```(py|diff)\n# (\S+)\n(.*?)^```",
+    r"^```(py|ini|diff)\n# (\S+)\n(.*?)^```",
     (ROOT / "docs/architecture.md").read_text("utf-8"),
     re.M | re.S,
 )
@@ -36,8 +36,9 @@ command("publish mine demo/toy --dry-run")
 def follow_the_steps(copy):
     for kind, name, text in STEPS:
         path = copy / name
-        if kind == "py":
+        if kind != "diff":
             assert not path.exists()
+            path.parent.mkdir(exist_ok=True)
             path.write_text(text, "utf-8")
             continue
         code = path.read_text("utf-8")
@@ -52,7 +53,7 @@ def follow_the_steps(copy):
 
 
 def test_a_toy_model_trains_on_a_toy_format(tmp_path):
-    assert len(STEPS) == 4  # one file and one table for each
+    assert len(STEPS) == 5  # a folder or a file, and one row, for each
     shutil.copytree(ROOT / "rumorcore", tmp_path / "rumorcore")
     follow_the_steps(tmp_path)
     threads = labelled_threads(100)

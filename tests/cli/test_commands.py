@@ -103,6 +103,7 @@ def test_formulas_stay_text_in_csv_and_escapes_stay_out_of_the_terminal(cli, tmp
 
 def test_report_joins_a_cascade_and_a_claim(cli, tmp_path):
     options = ["--out", tmp_path / "page.html", "--graphml", tmp_path, "--conclusion", "It stands."]
+    options.append("--appendix")
     assert cli("report", BRIDGE, examples.path_of("bridge-claim"), *options).code == 0
     page = (tmp_path / "page.html").read_text("utf-8")
     assert page.index("It stands.") < page.index("Deciding sentence") < page.index("Every post")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -24,6 +26,8 @@ def setting(request, predictor):
     kind = NETWORKS[request.param]
     member = predictor.member("get" if kind.reads == "claim" else "psin")
     featurizer = member.checkpoint.featurizer
+    if kind.reads == "cascade":
+        featurizer = replace(featurizer, bios=True)  # the defaults leave them unread
     torch.manual_seed(0)
     shape = Shape(labels=member.checkpoint.labels, sizes=featurizer.sizes, topics=2)
     items = featurizer(CASES[kind.reads](), member.encoder)
