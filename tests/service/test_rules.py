@@ -24,6 +24,7 @@ import rumorcore
 from rumorcore.core import Cascade, Claim, Evidence
 from rumorcore.core.review import Rating, ReviewedBearing, Stance
 from rumorcore.desk import Desk, edits
+from rumorcore.desk.items import digest_of
 from rumorcore.service import cases
 from rumorcore.service.exports import claim_review
 from tests.support.cases import upload
@@ -56,7 +57,7 @@ class WorkOnACase(RuleBasedStateMachine):
     def open(self, replies):
         self.desk, self.ratings, self.bearings, self.stances = Desk(), {}, {}, {}
         first = Claim(claim=SOURCE, evidence=[]) if replies is None else pasted(replies)
-        self.saved = cases.open_case(self.desk, first)
+        self.saved, self.began = cases.open_case(self.desk, first), digest_of(first)
 
     @property
     def case(self):
@@ -121,7 +122,9 @@ class WorkOnACase(RuleBasedStateMachine):
     def bring_the_claim_again(self, text):
         again = Claim(claim=self.case.claim, evidence=[Evidence(text=text)])
         before, self.saved = self.saved, cases.open_case(self.desk, again)
-        assert self.saved.key == before.key and text in self.texts
+        assert self.saved.key == before.key
+        # The very file that the case began as does not bring back a passage that was removed.
+        assert self.saved == before if digest_of(again) == self.began else text in self.texts
 
     @precondition(lambda self: self.ratings and self.case.wording not in self.ratings)
     @rule()
@@ -135,7 +138,7 @@ class WorkOnACase(RuleBasedStateMachine):
         exported = io.BytesIO("".join(cases.export_desk(self.desk)).encode())
         before, self.desk = self.case, Desk()
         assert cases.import_desk(self.desk, [exported]) == (1, [])
-        self.saved = cases.open_case(self.desk, before)
+        self.saved, self.began = cases.open_case(self.desk, before), digest_of(before)
         assert self.case == before and len(self.desk.recent()) == 1
 
     @rule()
@@ -172,7 +175,7 @@ class WorkOnACase(RuleBasedStateMachine):
         assert row.most_probable == shown.label
         for passage in tables.passages.itertuples():
             corrected = self.bearings.get((claim.claim, passage.text))
-            assert (passage.basis == "review") == bool(corrected)
+            assert corrected or passage.basis != "review"  # one that agrees changes nothing
             assert corrected in (None, "reports" if passage.only_reports else passage.bearing)
 
     @invariant()
