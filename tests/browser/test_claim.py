@@ -82,11 +82,11 @@ def test_on_a_phone_the_verdict_comes_first_and_nothing_is_wider_than_the_screen
 def test_bearings_appear_as_they_are_read(visit):
     visitor = visit()
     filler = "The keepers of house {} fed the animals at noon, and swept the paths afterwards. "
-    evidence = [filler.format(at) * 20 + DENIAL for at in range(6)]
+    evidence = [filler.format(at) * 20 + DENIAL for at in range(18)]  # outlasts the first paint
     visitor.sees("What are you checking?")
     visitor.page.evaluate(COUNT_BEARINGS)
     visitor.upload("long.json", ZOO.replace(evidence=evidence).to_json())
-    expect(visitor.page.locator(".rc-bearing")).to_have_count(6)
+    expect(visitor.page.locator(".rc-bearing")).to_have_count(len(evidence))
     assert len(visitor.page.evaluate("[...counts]")) > 3
 
 
