@@ -46,7 +46,7 @@ def new_claim(
     claims = [SeparateClaim(text=Claim(claim=part, evidence=[]).claim) for part in parts]
     if claims := claims or (offered_claims(wording) if split else []):
         case = case.replace(review=Review(claims=claims))
-    elif split and len(claims_in(wording)) > 1:
+    elif split and len(set(claims_in(wording))) > 1:
         raise InputError("The post states nothing to check. Word its claim with --part.")
     return case
 

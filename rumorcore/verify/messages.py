@@ -51,12 +51,12 @@ def claims_to_check(case: Case) -> list[Claim]:
 
 
 def offered_claims(message: str) -> list[SeparateClaim]:
-    """A message's sentences, with the checkable ones ticked.
+    """A message's sentences, each once, with the checkable ones ticked.
 
     Empty where the message is to be judged whole: it is one sentence, or none of its sentences
     is checkable alone. One sentence loads no model.
     """
-    sentences = claims_in(message)
+    sentences = list(dict.fromkeys(claims_in(message)))
     ticked = _ticked(tuple(sentences)) if len(sentences) > 1 else set()
     claims = [SeparateClaim(text=text, enabled=at in ticked) for at, text in enumerate(sentences)]
     return claims if ticked else []

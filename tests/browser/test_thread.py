@@ -47,7 +47,8 @@ def saved_case(visitor):
 
 def test_the_claim_and_who_disputes_it_need_no_scrolling(visit):
     denials = [f"Not true, it is open {at} https://zoo.example/open" for at in range(3)]
-    source = "\n\n".join([TEXTS[0], *["The keepers were told only this morning."] * 20])
+    more = [f"The keepers of house {at % 5} were told only this morning." for at in range(20)]
+    source = "\n\n".join([TEXTS[0], *more])
     thread = tree([0, 0, 0], [source, *denials], review={"stances": dict.fromkeys("123", "deny")})
     noted = thread.source.model_copy(update={"community_note": f"It is open. {HOSTILE}"})
     page = opened(visit, thread.replace(posts=[noted, *thread.posts[1:]])).page
@@ -60,6 +61,7 @@ def test_the_claim_and_who_disputes_it_need_no_scrolling(visit):
     ):
         expect(page.locator(part)).to_contain_text(text)
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator(".st-key-evidence-answer .rc-answer")).to_have_count(6)  # each claim once
     expect(page.locator(".quotation a").first).to_have_attribute("href", "https://zoo.example/open")
     assert page.evaluate("window.hacked") is None
 

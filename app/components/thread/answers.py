@@ -36,7 +36,7 @@ def overview(thread: ThreadReading) -> None:
                 _evidence(thread, check)
             with beside.container(key="models-answer", gap="xsmall"):
                 _models(thread, "Next: weigh the evidence, and give your rating.")
-            with evidence:
+            with beside:
                 _replies(thread)
         else:
             _replies(thread)
@@ -95,7 +95,9 @@ def _models(thread: ThreadReading, next_step: str) -> None:
 def _evidence(thread: ThreadReading, check: Outcome) -> None:
     cascade = thread.cascade
     past = [own for own in cascade.evidence if own.in_use and own.rating]
-    for claim, found in check.latest or ():
+    answers = []
+    # Several claims scroll in one place, so those that the evidence decides come first.
+    for claim, found in sorted(check.latest or (), key=lambda own: not _deciding(own[1])):
         quoted = [(own, cascade.evidence[own.index]) for own in _deciding(found)]
         checks = [
             own
@@ -103,10 +105,12 @@ def _evidence(thread: ThreadReading, check: Outcome) -> None:
             if own.checked and own.checked.same_claim and own.checked.against == claim
         ]
         part = None if claim == cascade.wording else claim
-        st.html(thread_part("evidence", found, quoted, checks[:_PASSAGES_QUOTED], part))
-    if check.latest is None:
+        answers.append(thread_part("evidence", found, quoted, checks[:_PASSAGES_QUOTED], part))
+    if answers:
+        st.html(thread_part("one_or_several", answers))
+    elif check.latest is None:
         _not_yet("The evidence", check.error)
-    elif not check.latest:
+    else:
         st.html(thread_part("undecided", "The evidence", "No claim is ticked"))
     if st.button("Edit the claim and evidence"):
         go_to(thread.opened, "claim")
