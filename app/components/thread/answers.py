@@ -6,6 +6,7 @@ from state.visitors import current_visitor
 
 from components import verdict
 from components.case import find_evidence
+from components.case.lapsed import lapsed_notice
 from components.case.review import RATING_STYLES, RATING_WORDS
 from components.frame import guarded
 from components.navigation import go_to
@@ -30,6 +31,9 @@ def overview(thread: ThreadReading) -> None:
         if review.rating:
             words, style = RATING_WORDS[review.rating], RATING_STYLES[review.rating]
             st.html(thread_part("rating", words, review.conclusion, style))
+        if review.lapsed:
+            with st.container():
+                lapsed_notice(thread.opened)
         if check:
             evidence, beside = st.container(key="side-by-side").columns([6, 5])
             with evidence.container(key="evidence-answer", gap="xsmall"), guarded():
