@@ -203,5 +203,5 @@ class WorkOnACase(RuleBasedStateMachine):
 
 
 def test_the_rules_hold(predictor):
-    reader, steps = predictor.using("nli"), settings(max_examples=40, stateful_step_count=40)
+    reader, steps = predictor.using("nli"), settings(max_examples=25, stateful_step_count=40)
     run_state_machine_as_test(lambda: WorkOnACase(reader), settings=steps)

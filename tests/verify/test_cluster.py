@@ -43,7 +43,7 @@ def killing(process, cases):
 
 def test_a_machines_workers_divide_its_cores_and_gpus(monkeypatch):
     monkeypatch.setattr(cluster, "usable_gpus", lambda: [0, 2])
-    job = cluster.Job((), "auto", None, (("a", "0"), ("a", "1"), ("a", "2"), ("b", "3")))
+    job = cluster.Job((), "auto", None, workers=(("a", "0"), ("a", "1"), ("a", "2"), ("b", "3")))
     shares = [cluster.share_of_machine(job, *worker, cores=12) for worker in job.workers]
     assert shares == [(4, "cuda:0"), (4, "cuda:2"), (4, "cuda:0"), (12, "cuda:0")]
 

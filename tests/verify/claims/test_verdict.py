@@ -163,9 +163,12 @@ def test_a_correction_in_the_middle_of_an_article_outweighs_what_it_corrects(pre
     assert check(predictor, article).label == "true"
 
 
-def test_the_accuseds_denial_refutes_nothing_and_an_authoritys_does(predictor):
+def test_the_accuseds_denial_in_a_story_refutes_nothing_and_an_authoritys_does(predictor):
     claim = "Acme Dairy sold expired milk to schools."
-    denial = "A spokesman for Acme Dairy denied that it had ever sold expired milk to schools."
+    denial = (
+        "Parents accuse Acme Dairy of selling expired milk to schools. “That is completely "
+        "untrue,” a spokesman for the company said. An inquiry opens next week."
+    )
     finding = "Food inspectors found that Acme Dairy had sold no expired milk to any school."
     labels = [check(predictor, text, claim=claim).label for text in (denial, finding)]
     assert labels == ["unverified", "false"]
