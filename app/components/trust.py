@@ -53,6 +53,6 @@ def on_threads() -> str:
 
     return (
         "**The thread models give a lead, not a finding.** On a corpus that they had never seen, "
-        f"their macro-F1 was {against_chance('veracity_f1')} on true, false or unverified, and "
+        f"out of 1 they scored {against_chance('veracity_f1')} on true, false or unverified, and "
         f"{against_chance('rumor_f1')} on rumor or not. That was in English on Twitter."
     )

@@ -32,7 +32,7 @@ class WhenSure(Stored):
     @property
     def words(self) -> str:
         """Such as "right 19 times in 20 when sure, and sure of a third of the claims that…"."""
-        out_of = 20 if self.right >= 0.9 * self.cases else 10
+        out_of = 20 if self.right >= 0.95 * self.cases else 10
         times = min(out_of * self.right // self.cases, out_of - 1)
         share = min(_SHARES, key=lambda share: abs(share - self.decided / self.decidable))
         return (

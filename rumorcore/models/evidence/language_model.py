@@ -49,7 +49,7 @@ the passage. reasons: one sentence of your own. bearing: one of the four words a
 _UNCALIBRATED = Notice(
     code="uncalibrated",
     message="This language model has not been measured, so its figures are no probabilities. "
-    "`rumorcore evaluate` measures it on your labelled claims.",
+    "The evaluate command measures it on your labelled claims.",
 )
 _DISAGREES = Notice(
     code="readers-disagree",
