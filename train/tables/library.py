@@ -50,4 +50,12 @@ def library_wordings() -> str:
     return table(header, rows)
 
 
-TABLES = (library_posts, library_wordings)
+def web_search() -> str:
+    scores = result("web_search")["scores"]
+    return (
+        f"Of {scores['queries']} claims, {scores['right_by_search']:.0%} got the right verdict by "
+        f"search, and {scores['right_by_own']:.0%} from their own passages.\n"
+    )
+
+
+TABLES = (library_posts, library_wordings, web_search)
