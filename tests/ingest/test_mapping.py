@@ -195,3 +195,9 @@ def test_files_join_only_where_one_completes_a_thread_of_the_other():
     assert comments.joins(intake("post_id,title\naa,It fell\n"))
     assert not comments.joins(intake("post_id,title\nbb,It rose\n"))
     assert not comments.joins(intake("Too Many Requests"))
+
+
+def test_a_column_turned_down_as_the_author_is_not_the_name_shown():
+    rows = "id,parent,user,nickname,text\n1,,demo_a,Ana,The dam broke\n2,1,demo_b,Bo,Oh dear\n"
+    (thread,) = read(upload(rows, "dam.csv"), columns={"user": "nickname"})
+    assert thread.account_names() == {"Ana": "Ana", "Bo": "Bo"}

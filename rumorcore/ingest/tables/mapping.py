@@ -101,11 +101,6 @@ class ColumnMap:
         self.settled.add(field)
 
     def _match_names(self) -> None:
-        authors = list(self._usual.get("user", ()))
-        if "user" in self.chosen and self.found.get("user") != authors[:1]:
-            # A column that was turned down as the author must not come back as the name shown.
-            names = [at for at in self._usual.get("name", ()) if at not in authors]
-            self._usual = {**self._usual, "name": names}
         for field in self.kind.names:
             self._take(field, *self._free(field)[:1])
 

@@ -53,6 +53,11 @@ class PostColumns(ColumnMap):
             given = column_named(self.sheet.header, "given_label")
             self._take("label", *([] if given is None else [given]))
             self.settled.add("label")
+        authors = list(self._usual.get("user", ()))
+        if "user" in self.chosen and self.found.get("user") != authors[:1]:
+            # A column that was turned down as the author must not come back as the name shown.
+            names = [at for at in self._usual.get("name", ()) if at not in authors]
+            self._usual = {**self._usual, "name": names}
         self._match("text", self._texts())
         for field in self.kind.names:
             if field not in ("id", "url", "text", "title", *CLAIM_FIELDS):
