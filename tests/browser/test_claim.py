@@ -81,8 +81,9 @@ def test_on_a_phone_the_verdict_comes_first_and_nothing_is_wider_than_the_screen
 
 def test_bearings_appear_as_they_are_read(visit):
     visitor = visit()
-    filler = "The keepers of house {} fed the animals at noon, and swept the paths afterwards. "
-    evidence = [filler.format(at) * 20 + DENIAL for at in range(18)]  # outlasts the first paint
+    filler = "The keepers of house {} fed the animals in pen {}, and swept the paths afterwards. "
+    # No sentence repeats, since a repeat is read once and the reading must outlast the first paint.
+    evidence = ["".join(filler.format(at, n) for n in range(15)) + DENIAL for at in range(14)]
     visitor.sees("What are you checking?")
     visitor.page.evaluate(COUNT_BEARINGS)
     visitor.upload("long.json", ZOO.replace(evidence=evidence).to_json())
