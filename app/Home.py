@@ -19,6 +19,8 @@ if __name__ == "__main__":
         ],
         position="top",
     )
+    if page.url_path:  # what was dropped on Home has reached its page
+        st.session_state.pop("start-uploads", None)
     with keeping.around_page(), frame.guarded():
         page.run()
     models.load_in_background()

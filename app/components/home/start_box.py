@@ -34,8 +34,9 @@ def start_box() -> None:
             height=100,
         )
         pressed = st.button("Start", type="primary", icon=":material/arrow_forward:")
-        # Kept until they have been read, since a click meanwhile starts this run again.
-        state["start-uploads"] = state.get("start-uploads", []) + intake.dropped(
+        # Kept until their page shows, since the browser can start this run again at any point.
+        waiting: list[Upload] = state.setdefault("start-uploads", [])
+        waiting += intake.dropped(
             "Or drop a picture, a voice note, an email, an article, a table or an export",
             "start-files",
             "Pictures and recordings are read where the app runs, and sent nowhere else. "
@@ -47,10 +48,14 @@ def start_box() -> None:
             st.components.v2.component("start_box", js=_JS)(key="start-box-script", width="content")
         with guarded():
             if tried:
-                state["start-uploads"] = []
                 go_to(read(examples.path_of(tried[0]))[0])
-            elif state["start-uploads"] or (pressed and text.strip()):
-                _open(text, state["start-uploads"])
+            elif waiting or (pressed and text.strip()):
+                try:
+                    _open(text, list(waiting))
+                except Exception:  # not Streamlit's way of leaving a run, which is no Exception
+                    waiting.clear()
+                    raise
+                waiting.clear()
             elif pressed:
                 st.info("Paste something into the box first, or drop a file.")
 
@@ -63,7 +68,6 @@ def _open(text: str, uploads: list[Upload]) -> None:
             found = arrivals.take(text, uploads, current_settings(), shown)
         except RumorcoreError as error:
             found = arrivals.Arrival(None, [error])
-        state["start-uploads"] = []
         if isinstance(found, Intake):
             if found.cases or found.questions or found.tables:
                 state["start-turn"] = state.get("start-turn", 0) + (not uploads)
