@@ -31,6 +31,7 @@ class LazyModel(ABC, Generic[Loaded]):
 
     def load(self) -> Loaded:
         if self._model is None:
+            self.source.folder()  # outside the lock, so that a download holds up no other model
             with LOADING:
                 self._model = self._model or self._build()
         return self._model

@@ -78,11 +78,6 @@ class PairStates(NamedTuple):
 class PairModel(LazyModel["_LoadedPairModel"]):
     """`bfloat16` is twice as fast, and a little less exact."""
 
-    def load(self) -> "_LoadedPairModel":
-        if self._model is None:
-            self.source.folder()  # outside the lock, so that a download holds up no other model
-        return super().load()
-
     def _build(self) -> "_LoadedPairModel":
         return _LoadedPairModel(self.source, self.device, self.bfloat16)
 
