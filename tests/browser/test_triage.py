@@ -30,6 +30,7 @@ def drop(visitor, name, content, uploader):
     visitor.settle()  # during a run, an emptied uploader stands beside its old self
     if not visitor.page.get_by_text("Labels (optional)").is_visible():
         visitor.page.get_by_text("Add or remove files").click()
+        visitor.settle()
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     visitor.page.locator("input[type=file]").nth(uploader).set_input_files(file)
 

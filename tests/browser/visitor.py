@@ -9,9 +9,10 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
+# Widgets replace their skeletons in any order, so until then "the first" may be another one.
 AT_REST = """!!document.querySelector(
   "[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]")
-  && !document.querySelector(".st-key-still-reading")"""
+  && !document.querySelector(".st-key-still-reading, [data-testid=stSkeleton]")"""
 AFTER_PAINT = f"""new Promise((done) =>
   requestAnimationFrame(() => setTimeout(() => done({AT_REST}))))"""
 NODE_ON_SCREEN = """(root, target) => {
