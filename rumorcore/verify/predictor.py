@@ -29,8 +29,7 @@ from rumorcore.models.table import NETWORKS
 from rumorcore.verify.claims.attention import ExcerptAttention, explain_claim
 from rumorcore.verify.claims.ensemble import ClaimEnsemble
 from rumorcore.verify.claims.readers import BUILT_IN, reader_of
-from rumorcore.verify.claims.several import post_prediction
-from rumorcore.verify.messages import claims_to_check
+from rumorcore.verify.claims.several import predict_in_parts
 from rumorcore.verify.threads import explanation, timeline
 from rumorcore.verify.threads.ensemble import ThreadEnsemble, read_replies
 from rumorcore.verify.threads.influence import VIEW, Influence, measure
@@ -131,9 +130,10 @@ class Predictor:
             )
         for claim in claims:
             claim.check_complete()
+        judge = predict_in_parts if split else ClaimEnsemble.predict
         found = {
             "cascade": iter(self._predict_cascades(cascades, progress) if cascades else ()),
-            "claim": iter(self._predict_claims(claims, progress, split) if claims else ()),
+            "claim": iter(judge(self._claims, claims, progress) if claims else ()),
         }
         digests = {
             kind: {name: self._digest(name) for name in self.models_for(kind)} for kind in found
@@ -327,24 +327,6 @@ class Predictor:
         names = self.models_for("claim")
         readers = {name: reader for name in names if (reader := self._passage_reader(name))}
         return ClaimEnsemble(readers, [self.member(name) for name in names if name not in readers])
-
-    def _predict_claims(
-        self, claims: list[Claim], progress: Progress | None, split: bool
-    ) -> list[Prediction]:
-        each = [
-            # A post with none of its claims ticked is split as it was at first.
-            claims_to_check(claim) or claims_to_check(claim.replace(review=None))
-            if split
-            else [claim]
-            for claim in claims
-        ]
-        made = iter(self._claims.predict([own for parts in each for own in parts], progress))
-        return [
-            next(made)
-            if [own.claim for own in parts] == [claim.claim]
-            else post_prediction(claim, {own.claim: next(made) for own in parts})
-            for claim, parts in zip(claims, each, strict=True)
-        ]
 
     def _predict_cascades(
         self, cascades: list[Cascade], progress: Progress | None

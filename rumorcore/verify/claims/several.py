@@ -3,8 +3,26 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from rumorcore.backends.transformer import Progress
 from rumorcore.core import Claim, Prediction
 from rumorcore.core.prediction import ModelVerdict
+from rumorcore.verify.claims.ensemble import ClaimEnsemble
+from rumorcore.verify.messages import claims_to_check
+
+
+def predict_in_parts(
+    ensemble: ClaimEnsemble, posts: Sequence[Claim], progress: Progress | None = None
+) -> list[Prediction]:
+    """One prediction a post, made from one on each of its claims."""
+    # A post with none of its claims ticked is split as it was at first.
+    each = [claims_to_check(post) or claims_to_check(post.replace(review=None)) for post in posts]
+    made = iter(ensemble.predict([own for parts in each for own in parts], progress))
+    return [
+        next(made)
+        if [own.claim for own in parts] == [post.claim]
+        else post_prediction(post, {own.claim: next(made) for own in parts})
+        for post, parts in zip(posts, each, strict=True)
+    ]
 
 
 def post_prediction(post: Claim, parts: Mapping[str, Prediction]) -> Prediction:
