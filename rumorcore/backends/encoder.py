@@ -12,8 +12,9 @@ from torch import Tensor
 
 from rumorcore.backends.cache import Cache, cached_rows
 from rumorcore.backends.lazy import LazyModel
-from rumorcore.backends.transformer import LOADING, Pretrained, Progress, Transformer
+from rumorcore.backends.transformer import Pretrained, Progress, Transformer
 from rumorcore.core.errors import CheckpointError
+from rumorcore.core.loading import LOADING, import_transformers
 
 DEFAULT_ENCODER = Pretrained(
     name="sentence-transformers/all-MiniLM-L6-v2",
@@ -144,6 +145,7 @@ class _AllModules:
     _TEXTS = 256
 
     def __init__(self, source: Pretrained, device: torch.device) -> None:
+        import_transformers()
         from sentence_transformers import SentenceTransformer
 
         folder = source.folder()

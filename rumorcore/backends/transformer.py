@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from rumorcore.backends.onednn import use_onednn
 from rumorcore.core.errors import CheckpointError, NetworkError
-from rumorcore.core.loading import LOADING
+from rumorcore.core.loading import LOADING, import_transformers
 from rumorcore.core.outputs import cannot_write, is_disk_error
 
 Progress = Callable[[int, int], None]
@@ -95,10 +95,7 @@ class Transformer:
     ) -> None:
         self.folder = source.folder()
         with LOADING:
-            import transformers
-
-            transformers.logging.set_verbosity_error()
-            transformers.logging.disable_progress_bar()
+            transformers = import_transformers()
             try:
                 self.tokenizer = transformers.AutoTokenizer.from_pretrained(
                     self.folder, trust_remote_code=False

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -6,6 +9,19 @@ from rumorcore.backends.cache import DiskCache, MemoryCache, cached_rows
 from rumorcore.backends.encoder import Encoder
 from rumorcore.backends.onednn import use_onednn
 from rumorcore.backends.transformer import batches_of_like_length
+
+WHILE_ANOTHER_THREAD_IMPORTS = """
+import importlib, sys, threading
+from rumorcore.backends.encoder import DEFAULT_ENCODER, Encoder
+
+DEFAULT_ENCODER.folder()
+assert "transformers" not in sys.modules
+other = threading.Thread(target=importlib.import_module, args=["transformers"])
+other.start()
+while "transformers" not in sys.modules:
+    other.join(0.001)
+print(Encoder(DEFAULT_ENCODER).encode(["The bridge is open."]).vectors.shape)
+"""
 
 
 @pytest.mark.parametrize("kind", [MemoryCache, DiskCache])
@@ -50,3 +66,11 @@ def test_onednn_gives_a_plain_network_its_own_answers():
         plain = network(x)
         use_onednn(network)
         torch.testing.assert_close(network(x), plain)
+
+
+def test_a_model_loads_while_another_thread_imports_transformers():
+    """As when a visitor pastes a message while the app warms up."""
+    run = subprocess.run(
+        [sys.executable, "-c", WHILE_ANOTHER_THREAD_IMPORTS], capture_output=True, text=True
+    )
+    assert run.stdout == "(1, 384)\n", run.stderr

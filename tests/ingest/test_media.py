@@ -5,6 +5,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import openpyxl
@@ -14,7 +15,8 @@ from PIL import Image
 from scipy.signal import resample_poly
 
 from rumorcore.core import Claim
-from rumorcore.core.errors import InputError, LimitError
+from rumorcore.core.errors import InputError, LimitError, NetworkError
+from rumorcore.core.loading import LOADING
 from rumorcore.core.picture import decode, hash_of, same_picture
 from rumorcore.ingest import Upload
 from rumorcore.ingest.media import read_claim, read_evidence, sound, speech
@@ -175,6 +177,24 @@ def test_a_voice_note_is_transcribed_with_its_language_and_progress(spoken, monk
     claim = read_claim(note, lambda *count: done.append(count))
     assert "the children are at home" in claim.claim and "English" in claim.notes[0]
     assert done[0][0] == 0 and done[-1][0] == done[-1][1]
+
+
+def test_the_speech_models_download_holds_up_no_other_model(spoken, monkeypatch):
+    def is_free():
+        if free := LOADING.acquire(blocking=False):
+            LOADING.release()
+        return free
+
+    def cut_off(*arguments, **options):
+        with ThreadPoolExecutor(1) as other:
+            seen.append(other.submit(is_free).result())
+        raise ConnectionResetError
+
+    seen = []
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", cut_off)
+    with pytest.raises(NetworkError, match=r"speech model .* could not be downloaded"):
+        speech.transcribe(sound.samples_of(recorded(spoken, kind="WAV")))
+    assert seen == [True]
 
 
 @pytest.mark.parametrize("encode", [as_m4a, lambda samples: recorded(samples, kind="MP3")])

@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from rumorcore.core.errors import NetworkError
-from rumorcore.core.loading import LOADING
+from rumorcore.core.loading import LOADING, import_transformers
 from rumorcore.ingest.articles.article import Progress
 from rumorcore.ingest.media.sound import RATE
 
@@ -78,29 +78,32 @@ def _may_be_speech(samples: np.ndarray) -> bool:
 
 @cache
 def _whisper(name: str, revision: str) -> tuple[Any, Any]:
-    import transformers
+    from huggingface_hub import hf_hub_download
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     try:
-        return (
-            transformers.WhisperProcessor.from_pretrained(name, revision=revision),
-            transformers.WhisperForConditionalGeneration.from_pretrained(
-                name, revision=revision, use_safetensors=True
-            ),
-        )
-    except OSError as error:
+        # Outside the lock, so that the download holds up no other model.
+        hf_hub_download(name, "model.safetensors", revision=revision)
+        with LOADING:
+            transformers = import_transformers()
+            return (
+                transformers.WhisperProcessor.from_pretrained(name, revision=revision),
+                transformers.WhisperForConditionalGeneration.from_pretrained(
+                    name, revision=revision, use_safetensors=True
+                ),
+            )
+    except Exception as error:  # the client's failures share no base class
         raise NetworkError(
-            f"The speech model {name} (1 GB) could not be downloaded. Check the connection."
+            f"The speech model {name} (1 GB) could not be downloaded ({type(error).__name__}). "
+            "Check the connection."
         ) from error
 
 
 def _transcribe_window(samples: np.ndarray) -> Heard:
-    with LOADING:
-        import torch
-        from transformers.models.whisper.tokenization_whisper import LANGUAGES
+    import torch
 
-        processor, model = _whisper(*MODEL)
+    processor, model = _whisper(*MODEL)
+    from transformers.models.whisper.tokenization_whisper import LANGUAGES
+
     tokens = model.generation_config
     features = processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
     with torch.inference_mode():

@@ -8,8 +8,8 @@ import safetensors.numpy
 import safetensors.torch
 from safetensors import SafetensorError
 
-from rumorcore.backends.transformer import LOADING
 from rumorcore.core.errors import CheckpointError
+from rumorcore.core.loading import LOADING
 from rumorcore.core.outputs import write_folder
 from rumorcore.models.checkpoints import convert
 from rumorcore.models.checkpoints.card import model_card
