@@ -16,7 +16,8 @@ import numpy as np
 from benchmarks.measure import Row, costs, faster, holds, in_new_process
 from rumorcore.ingest import Options
 from rumorcore.ingest.actions import Action, Actions
-from rumorcore.stories.coordination.search import WINDOW, groups_in
+from rumorcore.stories.coordination import WINDOW
+from rumorcore.stories.coordination.search import groups_in
 
 MANY, FEW = 1_000_000, 100_000
 _START, _WEEK, _HOUR = 1_767_225_600, 604_800, 3_600

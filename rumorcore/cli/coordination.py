@@ -1,6 +1,6 @@
 import sys
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
@@ -14,10 +14,11 @@ from rumorcore.core.settings import load_settings
 from rumorcore.core.text.wording import counted, shortened
 from rumorcore.ingest import Failure
 from rumorcore.ingest.actions import Action, Actions
-from rumorcore.service.coordination import find_coordination, masked_groups
-from rumorcore.stories.coordination.groups import Group
-from rumorcore.stories.coordination.search import WINDOW, groups_in
+from rumorcore.stories.coordination import WINDOW
 from rumorcore.stories.threads import threads_of
+
+if TYPE_CHECKING:
+    from rumorcore.stories.coordination.groups import Group
 
 _NAMED_ACCOUNTS, _QUOTED_BURSTS = 20, 3
 
@@ -43,6 +44,10 @@ def coordination(
     listing = Listing(style, out, graphml, files, overwrite)
     check_redirection(sys.stdout, files)
     chosen = options_of(columns, encoding, date_order)
+
+    from rumorcore.service.coordination import find_coordination, masked_groups
+    from rumorcore.stories.coordination.search import groups_in
+
     if (choices := masking.choices_of(pseudonyms, mask, keep)) is None:
         actions = Actions(files, chosen, load_settings())
         groups, report = groups_in(_readable(actions), window), actions.report
@@ -72,7 +77,7 @@ def _readable(actions: Actions) -> Iterator[Action]:
     say("\n".join(actions.report.lines()))
 
 
-def _lines(group: Group) -> Iterator[str]:
+def _lines(group: "Group") -> Iterator[str]:
     yield group.in_words
     yield ", ".join(group.accounts[:_NAMED_ACCOUNTS]) + ", …" * bool(
         group.accounts[_NAMED_ACCOUNTS:]

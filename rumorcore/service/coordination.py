@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from rumorcore.core import Case
 from rumorcore.ingest.actions import actions_of
+from rumorcore.stories.coordination import WINDOW
 from rumorcore.stories.coordination.groups import Burst, BurstPost, Group, Groups
-from rumorcore.stories.coordination.search import WINDOW, groups_in
+from rumorcore.stories.coordination.search import groups_in
 from rumorcore.stories.story import Story
 from rumorcore.stories.threads import Thread, case_list
 

@@ -75,6 +75,13 @@ def test_convert_takes_column_names_and_imports_no_torch(tmp_path):
     assert "pydantic" in run.stderr and "torch" not in run.stderr
 
 
+def test_help_imports_no_large_library():
+    arguments = [sys.executable, "-X", "importtime", "-m", "rumorcore", "--help"]
+    run = subprocess.run(arguments, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "typer" in imported and not imported & {"torch", "scipy", "networkx", "pandas"}
+
+
 def test_predict_gives_what_the_library_gives_in_order(cli, predictor):
     files = [BRIDGE, examples.path_of("ferry-claim"), examples.path_of("library")]
     rows = [

@@ -13,12 +13,12 @@ import numpy as np
 from rumorcore.core.errors import InputError
 from rumorcore.core.text.wording import counted
 from rumorcore.ingest.actions import Action
+from rumorcore.stories.coordination import WINDOW
 from rumorcore.stories.coordination.groups import Burst, BurstPost, Group, Groups, Tie
 from rumorcore.stories.coordination.items import KINDS, Kind, shares_of
 from rumorcore.stories.coordination.ties import LEVEL, Ties, ties_of
 from rumorcore.stories.linkage import components
 
-WINDOW = 60.0
 LONGEST_WINDOW = 86_400.0
 
 
