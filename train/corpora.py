@@ -1,4 +1,4 @@
-"""The threads that train and test the default thread models: a sample of each corpus."""
+"""The threads that train and test the default thread models."""
 
 import random
 from collections import defaultdict
@@ -13,6 +13,7 @@ from train.common import corpus
 
 WEIBO = "weibo"
 ENGLISH = ("pheme", "twitter-threads", "covid-threads")
+NAMES = (*ENGLISH, WEIBO)
 _FIRST_WEIBO_YEAR = 2012
 
 
@@ -23,7 +24,7 @@ class Sample(NamedTuple):
     """Each thread keeps its earliest."""
 
 
-# Encoding is most of the cost, and a large event's further threads teach little.
+# Networks trained on the whole corpora do no better on a corpus left out.
 SAMPLES = {
     "pheme": Sample(80, 30),
     "twitter-threads": Sample(500, 50),
@@ -47,8 +48,14 @@ def sampled(name: str) -> Corpus:
 
 
 @cache
-def thread_examples() -> Examples:
-    return Examples([sampled(name) for name in SAMPLES])
+def training_examples() -> Examples:
+    return Examples([sampled(name) for name in NAMES])
+
+
+@cache
+def scored_examples() -> Examples:
+    """Whole, since a sample's even mix of labels flatters. Only Weibo is too slow to encode."""
+    return Examples([*map(corpus, ENGLISH), sampled(WEIBO)])
 
 
 def threads_of(name: str) -> list[Cascade]:

@@ -11,9 +11,7 @@ from rumorcore.core.fields import NON_RUMOR
 from rumorcore.models.checkpoints.calibration import Blend, choose_labels
 from rumorcore.models.checkpoints.record import FEWEST_CASES, TrackRecord
 from rumorcore.training.calibrate import choose_thresholds, fit_blend, measure_record
-from rumorcore.training.labelled_replies import story_of
-from train.corpora import ENGLISH, SAMPLES, WEIBO, thread_examples
-from train.stance_reader.data import fold_of
+from train.corpora import ENGLISH, NAMES, WEIBO, scored_examples
 
 NAMED_RIGHT = 0.7
 _BIAS_PRIOR = 0.05
@@ -29,17 +27,12 @@ class HeldOut(NamedTuple):
 
 
 @cache
-def folds() -> np.ndarray:
-    return np.array([fold_of(story_of(case)) for case in thread_examples().cases])
-
-
-@cache
 def weights() -> np.ndarray:
     """Each corpus weighs the same, and a large event's threads weigh less."""
-    examples = thread_examples()
+    examples = scored_examples()
     _, event, sizes = np.unique(examples.events, return_inverse=True, return_counts=True)
     damped = sizes[event] ** -0.5
-    return damped / sum((own := examples.corpus == name) * (damped @ own) for name in SAMPLES)
+    return damped / sum((own := examples.corpus == name) * (damped @ own) for name in NAMES)
 
 
 @dataclass(frozen=True)
@@ -52,7 +45,7 @@ class Verdicts:
 
     def blend(self, without: np.ndarray | None = None) -> Blend:
         """Fitted on unseen events."""
-        examples = thread_examples()
+        examples = scored_examples()
         rows = slice(None) if without is None else ~without
         return fit_blend(
             [self.unseen.outputs[name][rows] for name in self.names],
@@ -64,7 +57,7 @@ class Verdicts:
         )
 
     def probabilities(self, experiment: HeldOut) -> np.ndarray:
-        labels = thread_examples().labels
+        labels = scored_examples().labels
         found = np.full(experiment.outputs[self.names[0]].shape, np.nan)
         for part in experiment.parts:
             outputs = [experiment.outputs[name][part] for name in self.names]
@@ -73,7 +66,7 @@ class Verdicts:
 
     def record(self) -> TrackRecord:
         """A label is conclusive only where it was also reliable on every corpus left out."""
-        examples, rows = thread_examples(), _in_english()
+        examples, rows = scored_examples(), _in_english()
         conclusive = choose_thresholds(
             self.probabilities(self.left_out)[rows],
             examples.targets[rows],
@@ -87,7 +80,7 @@ class Verdicts:
 
     def naming(self, experiment: HeldOut) -> dict[str, dict[str, float]]:
         """By corpus: the share of threads whose headline names a label, and the share right."""
-        examples, probabilities = thread_examples(), self.probabilities(experiment)
+        examples, probabilities = scored_examples(), self.probabilities(experiment)
         guess, confidence = _leads(probabilities)
         is_named = np.zeros(len(examples), dtype=bool)
         for part in experiment.parts:
@@ -95,7 +88,7 @@ class Verdicts:
                 floors = self._named_from(language & ~part)
                 floor = np.array([floors.get(label, np.inf) for label in examples.labels])
                 is_named |= part & language & (confidence >= floor[guess])
-        groups = {name: examples.corpus == name for name in SAMPLES} | {"English": _in_english()}
+        groups = {name: examples.corpus == name for name in NAMES} | {"English": _in_english()}
         return {
             name: {
                 "threads": int(rows.sum()),
@@ -111,7 +104,7 @@ class Verdicts:
         return self.probabilities(self.unseen)
 
     def _record(self, rows: np.ndarray, where: str, conclusive: dict[str, float]) -> TrackRecord:
-        targets, labels = thread_examples().targets, thread_examples().labels
+        targets, labels = scored_examples().targets, scored_examples().labels
         record = measure_record(self._unseen[rows], targets[rows], labels, where, conclusive)
         return record.model_copy(update={"named_from": self._named_from(rows)})
 
@@ -120,23 +113,34 @@ class Verdicts:
 
         Weibo's rumors are all false, so it cannot show that a rumor's class is ever told right.
         """
-        examples, (guess, confidence) = thread_examples(), _leads(self._unseen)
+        examples, (guess, confidence) = scored_examples(), _leads(self._unseen)
         floors = {}
         for at, label in enumerate(examples.labels):
             own = np.flatnonzero(rows & (guess == at) & (confidence > 0))
             own = own[np.argsort(-confidence[own])]
-            right = np.cumsum(examples.targets[own] == at)
-            holds = (right >= NAMED_RIGHT * np.arange(1, len(own) + 1))[FEWEST_CASES:]
+            holds = holds_so_far(examples.targets[own] == at, examples.corpus[own])[FEWEST_CASES:]
             if holds.any() and (label == NON_RUMOR or examples.corpus[own[0]] != WEIBO):
                 floors[label] = round(float(confidence[own[FEWEST_CASES:][holds][-1]]), 4)
         return floors
 
 
+def holds_so_far(is_right: np.ndarray, corpora: np.ndarray) -> np.ndarray:
+    """Whether the verdicts up to each are right often enough, in all and in each corpus with many.
+
+    Pooled alone, PHEME's many non-rumors would make that label look safe everywhere.
+    """
+    holds = np.cumsum(is_right) >= NAMED_RIGHT * np.arange(1, len(is_right) + 1)
+    for name in np.unique(corpora):
+        cases, right = np.cumsum(corpora == name), np.cumsum(is_right & (corpora == name))
+        holds &= (cases < FEWEST_CASES) | (right >= NAMED_RIGHT * cases)
+    return holds
+
+
 def _in_english() -> np.ndarray:
-    return np.isin(thread_examples().corpus, ENGLISH)
+    return np.isin(scored_examples().corpus, ENGLISH)
 
 
 def _leads(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each verdict's label, and its confidence, which is 0 where another label's bar is longer."""
-    guess = choose_labels(probabilities, thread_examples().labels)
+    guess = choose_labels(probabilities, scored_examples().labels)
     return guess, probabilities.max(1) * (guess == probabilities.argmax(1))
