@@ -91,6 +91,7 @@ def app_in_use() -> Iterator[Row]:
             other.page.context.close()
 
         large = data.shaped("bushy tree", data.texts(20_000))
+        visitor.page.set_default_timeout(1_200_000)  # its tree shows long before it is read
         with watched(server.pid) as memory:
             visitor.send("large.json", large.to_json())
             visitor.expect_source(large.text, timeout=600_000)
