@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+Basis = Literal["reading", "joined", "rating", "date", "review"]
 Bearing = Literal["supports", "refutes", "neither"]
 
 
@@ -34,7 +35,7 @@ class PassageFinding(Result):
     """The sentence that decides the bearing or, for "neither", the closest to the claim."""
     only_reports: bool = False
     """It repeats the claim as something said, and neither supports nor refutes it."""
-    basis: Literal["reading", "joined", "rating", "date", "review"] = "reading"
+    basis: Basis = "reading"
     """Where the bearing comes from: the passage read alone; read with the others, where none
     decides alone; its published rating; its date, for a claim about now; or the reviewer."""
     reasons: str | None = None

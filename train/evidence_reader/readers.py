@@ -14,11 +14,7 @@ from rumorcore.core.fields import CLAIM_LABELS
 from rumorcore.models.evidence.extract import Extract
 from rumorcore.models.evidence.featurizer import PassageBatch, PassageFeaturizer
 from rumorcore.models.evidence.head import PassageHead
-from rumorcore.models.evidence.network import (
-    ENGLISH,
-    EvidenceReader,
-    EvidenceReaderSettings,
-)
+from rumorcore.models.evidence.network import EvidenceReader, EvidenceReaderSettings, base_for
 from rumorcore.models.evidence.protocol import REPORTS
 from rumorcore.models.evidence.reader import TrainedReader
 from rumorcore.models.shared.network import Shape
@@ -140,7 +136,7 @@ class ReaderTrainer:
 
 
 def _for(base: str, examples: Sequence[Example]) -> list[Example]:
-    return [example for example in examples if (example.language == "en") == (base == ENGLISH)]
+    return [example for example in examples if base_for(example.language) == base]
 
 
 def _outside(family: str) -> Choice:

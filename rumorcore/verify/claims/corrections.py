@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from rumorcore.core import Claim
+from rumorcore.core.prediction import Basis
 from rumorcore.models.evidence.protocol import BEARINGS, certainly
 from rumorcore.verify.claims.dates import is_outdated
-from rumorcore.verify.claims.reading import Basis, PassageReading
+from rumorcore.verify.claims.reading import PassageReading
 
 
 def with_given_bearing(claim: Claim, reading: PassageReading) -> PassageReading:

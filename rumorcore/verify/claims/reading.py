@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
 
 from rumorcore.backends.transformer import Progress
 from rumorcore.core import Claim, Evidence
-from rumorcore.core.prediction import Bearing, PassageFinding
+from rumorcore.core.prediction import Basis, Bearing, PassageFinding
 from rumorcore.core.text.words import forms_of
 from rumorcore.models.evidence.protocol import REPORTS, Passage, PassageReader, Reading
 from rumorcore.verify.claims.joining import joined, snippets_among
 
-Basis = Literal["reading", "joined", "rating", "date", "review"]
 _THREE_WAYS: tuple[Bearing, ...] = ("supports", "refutes", "neither")
 
 

@@ -73,10 +73,6 @@ def dispute_of(threads: Iterable[tuple[Cascade, Replies | Prediction]]) -> Dispu
     return _dispute(read, corrected, default_ensembles().dispute)
 
 
-def is_disputed(deniers: int, repliers: int) -> bool:
-    return default_ensembles().dispute.holds([1.0] * deniers, repliers)
-
-
 def account_of(post: Post) -> tuple[str, str]:
     """A reply with no author counts as an account of its own."""
     return ("user", post.user) if post.user else ("post", post.id)
